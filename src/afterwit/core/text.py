@@ -1,0 +1,29 @@
+"""Measuring, comparing and shortening text."""
+
+import hashlib
+import json
+import unicodedata
+
+
+def estimate_tokens(text: str) -> int:
+    """A tokenizer-free estimate: a token per 3.5 bytes of UTF-8, which is a little high for English."""
+    return -(-len(text.encode(errors="replace")) * 2 // 7)
+
+
+def clip(text: str, tokens: int) -> str:
+    """Shorten to `tokens` by cutting the middle, since questions and errors tend to come last."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    raw = text.encode(errors="replace")
+    half = max(1, (tokens * 7 // 2 - len(" [...] ")) // 2)
+    return f"{raw[:half].decode(errors='ignore')} [...] {raw[-half:].decode(errors='ignore')}"
+
+
+def fold(text: str) -> str:
+    """The form in which two texts count as the same: letter case and spacing do not matter."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def digest(*parts: object) -> str:
+    """A stable 128-bit key for JSON-like values."""
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
