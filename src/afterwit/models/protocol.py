@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,3 +112,11 @@ class Model(Protocol):
 
     async def aclose(self) -> None:
         """Release connections. The model can be used again afterwards, from any event loop."""
+
+
+@runtime_checkable
+class SetsOwnCap(Protocol):
+    """A model whose output cap may differ from `Request.max_tokens`. Limits are checked against its cap."""
+
+    def output_cap(self, request: Request) -> int:
+        """The most output tokens, thinking included, that this request can use."""
