@@ -24,3 +24,8 @@ class MissingExtraError(InputError):
 
 class RunError(AfterwitError):
     """The request was sound, but the work failed: an outage, a spent budget, a store that cannot be written."""
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, cut to fit inside one of our messages."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:300]

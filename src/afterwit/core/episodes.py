@@ -1,0 +1,62 @@
+"""What happened on one task, and what was said about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from afterwit.core import ids
+from afterwit.core.errors import InputError
+
+OUTCOME = "outcome"
+
+
+@dataclass(frozen=True, slots=True)
+class Serving:
+    """A lesson that was shown, and the chance that it had of being shown."""
+
+    lesson: str
+    probability: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    input: str
+    source: str
+    """The door that it came through: train, online, recall, trace."""
+    id: str = field(default_factory=ids.uuid)
+    version: int = 0
+    served: tuple[Serving, ...] = ()
+    session: str | None = None
+    user: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    created_at: str = field(default_factory=ids.now)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Output:
+    """What the agent did in an episode. It arrives after the lessons were served."""
+
+    episode: str
+    text: str = ""
+    steps: Sequence[Any] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Feedback:
+    """A judgement of an episode. A later one with the same `key` takes the place of an earlier one."""
+
+    episode: str
+    key: str = OUTCOME
+    score: float | None = None
+    """From 0 to 1; None when the outcome is unknown, as after an outage."""
+    comment: str = ""
+    applied: tuple[str, ...] = ()
+    """Lessons that the agent used."""
+    helpful: tuple[str, ...] = ()
+    harmful: tuple[str, ...] = ()
+    """With `helpful`: lessons whose effect was verified, or voted on."""
+
+    def __post_init__(self) -> None:
+        if self.score is not None and not 0 <= self.score <= 1:
+            raise InputError(f"A score must be from 0 to 1, not {self.score}.")

@@ -1,0 +1,30 @@
+"""Which project, in which org."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from afterwit.core.errors import InputError
+from afterwit.core.text import digest
+
+MAX_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Ids follow from the names, so any process knows them without asking the store."""
+
+    org: str
+    project: str
+
+    def __post_init__(self) -> None:
+        for what, name in (("org", self.org), ("project", self.project)):
+            if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+                raise InputError(f"The {what} needs a name of 1 to {MAX_NAME_LENGTH} printable characters.")
+
+    @cached_property
+    def org_id(self) -> str:
+        return f"org_{digest(self.org)[:20]}"
+
+    @cached_property
+    def project_id(self) -> str:
+        return f"prj_{digest(self.org, self.project)[:20]}"

@@ -1,0 +1,22 @@
+"""The terms by which a text is found when the exact words matter."""
+
+import re
+import unicodedata
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:(?:[-./:'@]|::){_LETTER}+)*(?:\+\+|#)?)")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+def terms(text: str) -> list[str]:
+    """Words in lower case. A path or identifier counts whole and in parts, unspaced script in pairs."""
+    found: list[str] = []
+    for unspaced, word in _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("\u2019", "'")):
+        if unspaced:
+            found += [unspaced[start : start + 2] for start in range(max(1, len(unspaced) - 1))]
+            continue
+        found.append(word.casefold())
+        if not (word.isalpha() and word[1:].islower()) and len(parts := _PART.findall(word)) > 1:
+            found += [part.casefold() for part in parts if len(part) > 1]
+    return found

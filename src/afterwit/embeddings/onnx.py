@@ -1,0 +1,61 @@
+"""Sentence embeddings from an ONNX export, mean-pooled."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from afterwit.core.errors import InputError
+from afterwit.downloads import model_folder
+from afterwit.embeddings.embedder import Vectors
+
+DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
+MAX_TOKENS = 256
+MAX_CHARACTERS = MAX_TOKENS * 16
+THREADS_FROM = 32
+
+
+class OnnxEmbedder:
+    """`name` is a repository or folder, optionally followed by `#` and the weights' path inside it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        # One text per run: int8 scales are chosen per batch, so batching would let texts change each other.
+        self._loaded  # noqa: B018 - load once, before any thread needs it
+        if len(texts) < THREADS_FROM:
+            return np.stack([self._embed(text) for text in texts])
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            return np.stack(list(pool.map(self._embed, texts)))
+
+    def _embed(self, text: str) -> Vectors:
+        tokenizer, session, inputs = self._loaded
+        ids = np.array([tokenizer.encode(text[:MAX_CHARACTERS]).ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: Vectors = session.run(None, {name: feed[name] for name in inputs})[0][0].mean(axis=0)
+        vector /= np.linalg.norm(vector)
+        return vector
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any, list[str]]:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        source, _, weights = self.name.partition("#")
+        files = ["tokenizer.json", weights or DEFAULT_WEIGHTS]
+        folder = model_folder(source, files)
+        if missing := [file for file in files if not (folder / file).is_file()]:
+            raise InputError(f"The embedder '{self.name}' has no {' or '.join(missing)}.")
+        tokenizer = Tokenizer.from_file(folder / files[0])
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a short text gains nothing from more, and idle ones spin
+        session = onnxruntime.InferenceSession(folder / files[1], options, ["CPUExecutionProvider"])
+        return tokenizer.compile(), session, [node.name for node in session.get_inputs()]

@@ -1,0 +1,90 @@
+"""Connections and transactions, the same for SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
+
+from afterwit.core.errors import InputError, RunError, first_line
+from afterwit.store import migrations
+
+WAIT_SECONDS = 120
+MIGRATION_LOCK = 0x61667477
+
+
+class Database:
+    """An open store, at today's schema. `location` is a SQLite file or a database URL."""
+
+    def __init__(self, location: Path | str) -> None:
+        try:
+            url = make_url(location) if isinstance(location, str) else URL.create("sqlite", database=str(location))
+            self._engine = create_engine(url, max_overflow=-1, hide_parameters=True)
+        except (ArgumentError, ImportError) as error:
+            raise InputError(f"The database URL cannot be used: {first_line(error)}") from error
+        self._sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database if self._sqlite else url)
+        if self._sqlite:
+            event.listen(self._engine, "connect", _configure_sqlite)
+            self._writer = FileLock(f"{url.database}.lock", timeout=WAIT_SECONDS, poll_interval=0.002)
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Every query in the block sees the same state of the store."""
+        with self._failures(), self._engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN" if self._sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """Commit when the block ends. Never call a model inside one."""
+        with self._failures(), self._turn(), self._engine.begin() as connection:
+            if self._sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _turn(self) -> AbstractContextManager[object]:
+        # SQLite before 3.51.3 can corrupt its log when a checkpoint overlaps another connection's commit.
+        # Checkpoints run inside commits, so holding this lock through each commit rules that out.
+        return self._writer if self._sqlite else nullcontext()
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            if migrations.is_current(connection):
+                return
+        if self._sqlite:
+            with self._failures(), self._turn(), self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self.write() as connection:
+            if not self._sqlite:
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+            if not migrations.is_current(connection):
+                migrations.upgrade(connection)
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (IntegrityError, ProgrammingError):
+            raise  # our own mistake, which a traceback explains best
+        except (DatabaseError, OSError) as error:
+            cause = first_line(getattr(error, "orig", error))
+            raise RunError(f"The store at {self.name} cannot be used: {cause}") from error
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.isolation_level = None  # we say BEGIN ourselves, so that schema changes are atomic too
+    for pragma in (f"busy_timeout = {WAIT_SECONDS * 1000}", "foreign_keys = ON", "secure_delete = ON"):
+        connection.execute(f"PRAGMA {pragma}")

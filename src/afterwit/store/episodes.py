@@ -1,0 +1,116 @@
+"""Episodes, with what was served and what came of it. Append-only: writing one again changes nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from afterwit.core import ids
+from afterwit.core.episodes import Episode, Output, Serving
+from afterwit.store.schema import episodes, outputs, servings
+from afterwit.store.scope import Record, Transaction
+from afterwit.store.texts import TextReader, TextWriter
+
+_PLAIN_FIELDS = ("id", "source", "version", "session", "user", "created_at")
+
+
+def append(tx: Transaction, new: Sequence[Episode]) -> None:
+    texts = TextWriter()
+    held = known(tx, (episode.id for episode in new))
+    new = [episode for episode in new if episode.id not in held]
+    rows = [
+        {name: getattr(episode, name) for name in _PLAIN_FIELDS}
+        | {"input_id": texts.id(episode.input), "details_id": texts.json(episode.details)}
+        for episode in new
+    ]
+    texts.save(tx)
+    tx.insert(episodes, rows)
+    tx.insert(
+        servings,
+        (
+            {
+                "episode_id": episode.id,
+                "position": position,
+                "lesson_id": serving.lesson,
+                "log_id": ids.log_id(episode.id, serving.lesson),
+                "probability": serving.probability,
+            }
+            for episode in new
+            for position, serving in enumerate(episode.served)
+        ),
+    )
+
+
+def append_outputs(tx: Transaction, new: Sequence[Output]) -> None:
+    """An episode's latest output is the one that counts; repeating it adds nothing."""
+    texts = TextWriter()
+    latest = {row.episode_id: row._asdict() for row in _output_rows(tx, (item.episode for item in new))}
+    rows = []
+    for item in new:
+        row: dict[str, Any] = {
+            "episode_id": item.episode,
+            "text_id": texts.optional(item.text),
+            "steps_id": texts.json(item.steps),
+            "details_id": texts.json(item.details),
+        }
+        last = latest.get(item.episode, {"number": 0})
+        if not row.items() <= last.items():
+            latest[item.episode] = row | {"number": last["number"] + 1, "created_at": ids.now()}
+            rows.append(latest[item.episode])
+    texts.save(tx)
+    tx.insert(outputs, rows)
+
+
+def known(tx: Transaction, wanted: Iterable[str]) -> set[str]:
+    return {row[0] for row in tx.rows_among(tx.select(episodes, episodes.c.id), episodes.c.id, wanted)}
+
+
+def get(tx: Transaction, wanted: Iterable[str]) -> list[Episode]:
+    """Those that exist, oldest first."""
+    rows = sorted(tx.rows_among(tx.select(episodes), episodes.c.id, wanted), key=lambda row: row.created_at)
+    texts = TextReader(tx, (key for row in rows for key in (row.input_id, row.details_id)))
+    shown = served(tx, (row.id for row in rows))
+    return [
+        Episode(
+            input=texts.text(row.input_id),
+            details=texts.json(row.details_id, {}),
+            served=tuple(shown[row.id]),
+            **{name: getattr(row, name) for name in _PLAIN_FIELDS},
+        )
+        for row in rows
+    ]
+
+
+def served(tx: Transaction, wanted: Iterable[str]) -> defaultdict[str, list[Serving]]:
+    query = tx.select(servings, servings.c.episode_id, servings.c.lesson_id, servings.c.probability)
+    query = query.order_by(servings.c.episode_id, servings.c.position)
+    found = defaultdict(list)
+    for row in tx.rows_among(query, servings.c.episode_id, wanted):
+        found[row[0]].append(Serving(row[1], row[2]))
+    return found
+
+
+def latest_outputs(tx: Transaction, wanted: Iterable[str]) -> dict[str, Output]:
+    rows = {row.episode_id: row for row in _output_rows(tx, wanted)}.values()
+    texts = TextReader(tx, (key for row in rows for key in (row.text_id, row.steps_id, row.details_id)))
+    return {
+        row.episode_id: Output(
+            episode=row.episode_id,
+            text=texts.text(row.text_id),
+            steps=texts.json(row.steps_id, ()),
+            details=texts.json(row.details_id, {}),
+        )
+        for row in rows
+    }
+
+
+def learned_inputs(tx: Transaction, *, before: str) -> list[str]:
+    """The inputs that a reflector may have seen, which makes them unfit to test on."""
+    query = tx.select(episodes, episodes.c.input_id).distinct()
+    rows = tx.rows(query.where(episodes.c.source.in_(("train", "online")), episodes.c.created_at < before))
+    texts = TextReader(tx, (row[0] for row in rows))
+    return [texts.text(row[0]) for row in rows]
+
+
+def _output_rows(tx: Transaction, wanted: Iterable[str]) -> list[Record]:
+    query = tx.select(outputs).order_by(outputs.c.episode_id, outputs.c.number)
+    return tx.rows_among(query, outputs.c.episode_id, wanted)
