@@ -13,7 +13,8 @@ _PLAIN_SIGNS = str.maketrans(
 CURRENCIES = "$\u20ac\u00a3\u00a5\u20b9"
 _NUMBER = (
     rf"(?P<sign>[-+]?)(?:[{CURRENCIES}] ?(?P<late_sign>-?))?"
-    r"(?P<digits>(?:[1-9]\d{0,2}(?P<mark>[,' ])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)(?:\.\d*)?"
+    r"(?P<digits>(?:[1-9]\d{0,2}(?P<mark>[,' ])\d{3}(?:(?P=mark)\d{3})*"
+    r"|[1-9]\d?(?:,\d\d)+,\d{3}|\d+)(?:\.\d*)?"
     rf"|\.\d+)(?P<exponent>[eE][-+]?\d{{1,3}})?(?: ?[%{CURRENCIES}])?"
 )
 

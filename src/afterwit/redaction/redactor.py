@@ -1,0 +1,93 @@
+"""One redactor for texts and for nested values."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from afterwit.core.errors import InputError
+from afterwit.redaction import assignments, formats, personal
+from afterwit.redaction.spans import Span, hide, regex
+
+_SHORT_VALUE = 8
+_PASSES = 5
+_DEEPEST = 200
+
+
+class Redactor:
+    """Replaces secrets with `[secret]`, and leaves all other text exactly as it is.
+
+    `personal` also replaces emails, phone numbers and card numbers, with `[email]`, `[phone]` and `[card]`.
+    `values` are secrets known in advance; one under 8 characters is only replaced as a whole word.
+    `patterns` are regular expressions, whose matches become `[redacted]`. They run as given, so only take
+    them from someone who may slow the process down.
+    """
+
+    def __init__(
+        self, *, personal: bool = False, values: Iterable[str] = (), patterns: Iterable[str] = ()
+    ) -> None:
+        if isinstance(values, str) or isinstance(patterns, str):
+            raise InputError("Give the values and patterns to redact as lists, not as one string.")
+        self._personal = personal
+        self._given = [(_exactly(value.strip()), "secret") for value in values if value.strip()]
+        self._given += [(_compiled(pattern), "redacted") for pattern in patterns]
+
+    def __call__(self, text: str) -> str:
+        # Hiding one thing can bare the edge of its neighbour, so look again until nothing changes.
+        for _ in range(_PASSES):
+            hidden = hide(text, self._find(text))
+            if hidden == text:
+                break
+            text = hidden
+        return text
+
+    def deep(self, value: Any) -> Any:
+        """A copy of a JSON-like value with every text redacted, and every value whose key names a secret."""
+        return self._walk(value, None, 0)
+
+    def _find(self, text: str) -> Iterator[Span]:
+        lower = text.lower()
+        if regex(formats.CLUE).search(text):
+            yield from formats.find_formats(text)
+        if regex(formats.LOWER_CASE_CLUE).search(lower):
+            yield from formats.find_authorizations(text)
+        if regex(assignments.CLUE).search(lower):
+            yield from assignments.find_assignments(text)
+        if self._personal and regex(personal.CLUE).search(text):
+            yield from personal.find_personal(text)
+        for pattern, kind in self._given:
+            yield from (Span(*match.span(), kind) for match in pattern.finditer(text))
+
+    def _walk(self, value: object, kind: assignments.Kind | None, depth: int) -> object:
+        if depth > _DEEPEST:
+            raise InputError(f"Cannot redact a value that is nested more than {_DEEPEST} levels deep.")
+        if isinstance(value, Mapping):
+            return self._walk_fields(value, depth + 1)
+        if isinstance(value, list | tuple):
+            items = [self._walk(item, kind, depth + 1) for item in value]
+            return items if isinstance(value, list) else tuple(items)
+        if isinstance(value, str):
+            return "[secret]" if kind and assignments.is_secret_literal(kind, value) else self(value)
+        if kind == "password" and isinstance(value, int) and value >= 1000:
+            return "[secret]"
+        return value
+
+    def _walk_fields(self, fields: Mapping[object, object], depth: int) -> dict[object, object]:
+        result: dict[object, object] = {}
+        for key, value in fields.items():
+            name, kind = (self(key), assignments.kind_of(key)) if isinstance(key, str) else (key, None)
+            while name != key and (name in result or name in fields):  # two hidden keys must stay two
+                name = f"{name} {len(result) + 1}"
+            result[name] = self._walk(value, kind, depth)
+        return result
+
+
+def _exactly(value: str) -> re.Pattern[str]:
+    literal = re.escape(value)
+    return re.compile(literal if len(value) >= _SHORT_VALUE else rf"(?<!\w){literal}(?!\w)")
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise InputError(f"The redaction pattern {pattern!r} is not a regular expression: {error}.") from None
