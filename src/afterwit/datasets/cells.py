@@ -30,8 +30,8 @@ def spelled(value: object) -> str:
 
 
 def cell_text(value: object) -> str:
-    """The text that a model is shown: stripped, with one kind of line end, and fit for any database."""
+    """The text that a model is shown: stripped, with plain spaces and line ends, and fit for any database."""
     text = spelled(value).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip()
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text)).replace("\u00a0", " ")

@@ -36,18 +36,17 @@ def find_columns(
     free = [name for name in free if name not in chosen]
     if labelled and answer is None:
         answer = _usual_answer(table, free)
-    # When one role is known and only one column could take the other, it does.
+    # In a table of two columns, one role implies the other.
+    small = len(_filled(table, table.columns)) <= 2
     others = [
-        name
-        for name in _filled(table, free)
-        if name != answer and not names.is_row_number(name) and names.stem(name) not in names.CONTEXTS
+        name for name in _filled(table, free) if small and name != answer and not names.is_row_number(name)
     ]
     if not chosen:
         chosen = [name for name in others if names.stem(name) not in names.ANSWERS]
         if len(chosen) != 1 or (labelled and answer is None):
             raise _error(table, "has no column with a usual name for the input")
     elif labelled and answer is None:
-        if len(others) != 1 or names.stem(others[0]) in names.INPUTS:
+        if len(others) != 1 or names.stem(others[0]) in names.INPUTS | names.CONTEXTS:
             raise _error(table, "has no column with a usual name for the right answer")
         answer = others[0]
     return Columns(tuple(chosen), answer)

@@ -51,7 +51,7 @@ def _fit(sample: str, separator: str, wanted: Sequence[str]) -> tuple[int, bool,
     top: list[Line] = []
     with suppress(csv.Error):  # reading in earnest reports it, with its line
         rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-        top.extend(islice((line for cells in rows if (line := Line("", cells)).filled), TOP))
+        top.extend(islice((line for cells in rows if cells and (line := Line("", cells)).filled), TOP))
     if not top:
         return 0, False, 0.0
     header = top[find_header(top, wanted)].cells
@@ -70,9 +70,10 @@ def _lines(text: str, source: str, separator: str, *, quoted: bool = True) -> It
     place = "line 1"
     try:
         for cells in reader:
-            if cells and max(map(len, cells)) > limits.CELL_CHARACTERS:
-                raise limits.cell_too_long(source, place)
-            yield Line(place, cells)
+            if cells:
+                if max(map(len, cells)) > limits.CELL_CHARACTERS:
+                    raise limits.cell_too_long(source, place)
+                yield Line(place, cells)
             place = f"line {reader.line_num + 1}"
     except csv.Error as error:
         if "field limit" in str(error):

@@ -25,7 +25,8 @@ class Line(NamedTuple):
 
 def find_header(top: Sequence[Line], wanted: Sequence[str]) -> int:
     """The index of the header among the first lines that are not empty."""
-    usual_width = Counter(line.filled for line in top).most_common(1)[0][0]
+    widths = Counter(line.filled for line in top)
+    usual_width = max(widths, key=lambda width: (widths[width], width > 1))
     scores = [names.recognition(line.cells, wanted) for line in top]
     # Titles are narrower than the table. A header may be too, by the unnamed column of row numbers.
     first_wide = next(

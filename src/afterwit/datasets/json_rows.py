@@ -44,10 +44,8 @@ def _values(text: str, source: str) -> Iterator[tuple[str, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            begun = f" (in the value that starts on line {line})" if error.lineno != line else ""
             raise InputError(
-                f"{source}, line {error.lineno}, column {error.colno}: not valid JSON{begun}. "
-                f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
+                f"{source}, line {error.lineno}, column {error.colno}: not valid JSON. {_cause(error, line)}."
             ) from None
         except RecursionError:
             raise limits.too_deep(source, f"line {line}") from None
@@ -58,6 +56,18 @@ def _values(text: str, source: str) -> Iterator[tuple[str, Any]]:
                 f"{source}, line {line}: a number has too many digits. Put it in quotes."
             ) from None
         yield f"line {line}", value
+
+
+def _cause(error: json.JSONDecodeError, first_line: int) -> str:
+    before, rest = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 20]
+    if rest.startswith(("//", "/*", "#")):
+        return "Remove the comment"
+    if re.match(r",\s*[\]}]", before + rest) or re.match(r",\s*[\]}]", rest):
+        return "Remove the comma before the closing bracket"
+    if rest.startswith(("'", "\u201c", "\u201d")):
+        return 'Use straight double quotes (")'
+    cause = error.msg.removesuffix(" at").removesuffix(" starting") if rest else "The file ends too early"
+    return cause if error.lineno == first_line else f"{cause}, in the value that starts on line {first_line}"
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

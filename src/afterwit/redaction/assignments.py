@@ -15,11 +15,11 @@ from afterwit.redaction.values import is_sentence, is_stand_in, looks_generated,
 # People choose a "password", so it may be any word. A "key" is always secret. A "maybe" often is not.
 Kind = Literal["password", "key", "maybe"]
 
-CLUE = "pass|pwd|secret|token|key|credential|auth|sig|session|cookie"
+CLUE = "pass|pwd|secret|token|key|credential|auth|sig|sessionid"
 
 _NAME_END = (
     r"(?i)(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key(?:_base)?|credentials?|auth(?:orization)?"
-    r"|sig(?:nature)?|session_?id|cookie)(?:_?\d{1,2})?"
+    r"|sig(?:nature)?|sessionid)(?:_?\d{1,2})?"
     r"(?=(?P<link>(?:\\?[\"'`]\]?|\*\*)?(?:: ?str)?[ \t]{0,40}+"
     r"(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= ))?)[ \t]{0,40}+"
     r"|(?: is)? |>))"
@@ -33,6 +33,8 @@ _CODE = (
     r"[(\[{*&!@:]*+[A-Za-z_][\w.:>?-]*+[(\[<].*|[(\[{].*"
     r"|[*&!@:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+!?"
 )
+_VARIABLE = r"_*+[a-z]++\d?(?:_[a-z]*+\d?)++"
+_PUNCTUATION = ".,;:)]}?"
 _NOT_SECRET = (
     r"[a-z][a-z0-9+]*://.*|(?:~|\.{1,2})?/[a-z_.][\w./-]*|[A-Z]:\\.*|[\w./-]+\.(?:json|pem|key|txt|env|ya?ml)"
     r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:T[\d:.+Z-]+)?|[$\u20ac\u00a3][\d,.]+|\d[\d,]*\.\d+|\d{1,4}\+?-[a-z-]+"
@@ -68,7 +70,7 @@ def kind_of(name: str) -> Kind | None:
         )
     if last.endswith(("apikey", "secretkey", "accesskey", "authtoken", "accesstoken", "clientsecret")):
         return "key"
-    ambiguous = ("credential", "credentials", "auth", "authorization", "sig", "signature", "cookie")
+    ambiguous = ("credential", "credentials", "auth", "authorization", "sig", "signature", "sessionid")
     return "maybe" if last in ambiguous else None
 
 
@@ -91,7 +93,7 @@ def find_assignments(text: str) -> Iterator[Span]:
         if match.start() < done:
             continue
         name = _name_ending_at(text, match.end())
-        kind = kind_of(name)
+        kind = "maybe" if text.endswith(("?key", "&key"), 0, match.end()) else kind_of(name)
         if kind is None or (link == " " and not name.startswith("--")):
             continue
         span = _quoted_secret(text, start, kind, name) or _bare_secret(text, start, kind, name, link)
@@ -120,32 +122,36 @@ def _quoted_secret(text: str, start: int, kind: Kind, name: str) -> Span | None:
 
 
 def _bare_secret(text: str, start: int, kind: Kind, name: str, link: str) -> Span | None:
-    start += text.startswith(('"', "'"), start) and not regex(_QUOTED).match(
-        text, start, start + _QUOTED_WINDOW
-    )
+    if text.startswith(('"', "'"), start) and not regex(_QUOTED).match(text, start, start + _QUOTED_WINDOW):
+        start += 1  # the closing quote was cut off
     match = regex(_BARE).match(text, start, start + _WINDOW)
     if not match or is_stand_in(match[0]):
         return None
-    value = match[0].rstrip(".,;:)]}?")
-    if not is_secret_literal(kind, value) or _is_code(value):
+    value = match[0].rstrip(_PUNCTUATION)
+    in_shell = link in ("=", " ") and (name.isupper() or name.startswith("--"))
+    if not is_secret_literal(kind, value) or _is_code(value, in_shell=in_shell):
         return None
-    in_call = match[0][len(value) :].startswith((",", ")")) and not name.isupper()
-    literal = link in ("=", " ") and not in_call and (kind == "password" or name.isupper() or "-" in name)
-    if link == ">":
-        literal = text.startswith("</", match.end())
-    if not (literal or _is_opaque(value) or (kind != "maybe" and _is_chosen(value, link))):
+    if link == ">":  # only between tags, since "<password>" alone is a blank to fill in
+        return Span(*match.span()) if text.startswith("</", match.end()) else None
+    in_call = match[0][len(value) :].startswith((",", ")"))
+    is_data = link == "=" and (in_shell or (kind == "password" and not in_call))
+    if not (is_data or _is_opaque(value) or (kind != "maybe" and _is_chosen(value))):
         return None
-    if link == " " and value.isalpha() and not _is_opaque(value):
-        return None  # "the --password option"
     whole = regex(_BARE).match(text, start) or match
-    return Span(start, start + len(whole[0].rstrip(".,;:)]}?")))
+    return Span(start, start + len(whole[0].rstrip(_PUNCTUATION)))
 
 
-def _is_code(value: str) -> bool:
-    """True for a variable, an attribute, a call or a subscript."""
+def _is_code(value: str, *, in_shell: bool) -> bool:
+    """True for a variable, an attribute, a call or a subscript. A shell variable seldom holds one."""
     if value.startswith(("<", "--")) or names_a_secret(value):
         return True
-    return bool(regex(_CODE).fullmatch(value)) and not looks_generated(regex(r"[(\[<]").split(value)[0])
+    head = regex(r"[(\[<]").split(value)[0]
+    if looks_generated(head):
+        return False
+    if not in_shell:
+        return bool(regex(f"{_CODE}|{_VARIABLE}").fullmatch(value))
+    is_noise = regex(r"[)\]]\w").search(value) or any(map(str.isdigit, head))
+    return not is_noise and bool(regex(_CODE).fullmatch(value))
 
 
 def _is_opaque(value: str) -> bool:
@@ -154,8 +160,6 @@ def _is_opaque(value: str) -> bool:
     return looks_generated(value) or (len(value) >= 12 and bool(regex(r"\d{3}").search(value)))
 
 
-def _is_chosen(value: str, link: str) -> bool:
-    """True for `hunter2` or `p@ssw0rd`: no word of prose, and unlikely as a variable."""
-    if len(value) < 6 or (link.strip() != ":" and regex(r"[a-z]+(?:_[a-z]+)*_?\d?(?<=_\d)").fullmatch(value)):
-        return False
-    return bool(regex(r"\d|[A-Za-z][!@#$%^&*]+[A-Za-z]").search(value))
+def _is_chosen(value: str) -> bool:
+    """True for `hunter2` or `p@ssword`, which are no words of prose."""
+    return len(value) >= 6 and bool(regex(r"\d|[A-Za-z][!@#$%^&*]++[A-Za-z]").search(value))

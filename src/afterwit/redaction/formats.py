@@ -35,7 +35,7 @@ _KEY_HEADERS = r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+" + _
 _KEY_LINE = r"(?:[A-Za-z0-9+/=]|\\/)"
 _PRIVATE_KEY = (
     f"{_KEY_START}{_KEY_GAP}{_KEY_HEADERS}"
-    f"(?:(?:{_KEY_LINE}++{_KEY_GAP})++-----END [A-Z0-9 ]{{0,50}}-----"
+    f"(?={_KEY_LINE}{{16}})(?:(?:{_KEY_LINE}++{_KEY_GAP})++-----END [A-Z0-9 ]{{0,50}}-----"
     f"|(?:{_KEY_GAP}{_KEY_LINE}{{20,}}+)++)"  # a key whose end was cut off
 )
 _AUTHORIZATION = (
@@ -43,7 +43,7 @@ _AUTHORIZATION = (
     r"\b(?P<scheme>bearer|basic|token)[ \t]{1,4}(?P<value>[\w.~+/-]*[\w~+/-]=*+)"
 )
 # The password runs to the last "@" before the host, since people leave that character unescaped.
-_URL_PASSWORD = r"://[^\s:/@\"'<>]{0,256}+:([^\s/\"'<>]{1,512})@(?=[\w\[${<])"
+_URL_PASSWORD = r"://[^\s:/@\"'<>]{0,256}+:(?!\d++[?#])([^\s/\"'<>]{1,512})@(?=[\w\[${<])"
 _URL_TOKEN = r"://([\w-]{20,512}+):?@"
 _CURL_PASSWORD = r"\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:\"']{0,256}+:([^\s\"'`]++)"
 
@@ -78,10 +78,8 @@ def _is_credential(scheme: str, value: str, *, in_header: bool) -> bool:
         return False
     if scheme == "basic" and _is_encoded_login(value):
         return True
-    if in_header:  # "Authorization: Bearer followed by the token" is prose
-        return (
-            looks_generated(value) or len(value) >= 16 or (len(value) >= 6 and any(map(str.isdigit, value)))
-        )
+    if in_header:  # a plain word is prose: "Authorization: Bearer followed by the token"
+        return looks_generated(value) or (len(value) >= 6 and not value.isalpha())
     return scheme == "bearer" and len(value) >= 12 and looks_generated(value)
 
 

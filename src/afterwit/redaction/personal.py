@@ -27,6 +27,7 @@ _PHONE = (
     rf"{_ALONE}(?:(?P<international>\+[1-9]\d{{0,14}}+"
     rf"(?:[ .-]?\(\d{{1,4}}\)\d{{0,4}}+)?(?:[ .-]\d{{1,10}}+){{0,6}})"
     r"|(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d(?P<gap>[.-])\d{3}(?P=gap))\d{4}"
+    r"|(?<!\d )[2-9]\d\d [2-9]\d\d \d{4}(?! \d)"
     r"|(?<!\d )(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{1,3} )\d{3,4} ?\d{3,4}(?! \d)"
     rf"|(?<!\d )0[1-9](?: \d\d){{4}}(?! \d)){_ENDS}"
 )
@@ -53,6 +54,13 @@ def find_personal(text: str) -> Iterator[Span]:
     for match in regex(_NAMED_PHONE).finditer(text):
         if not regex(_DATE).match(match[1]):
             yield Span(*match.span(1), "phone")
+
+
+def is_phone_field(name: str, value: str) -> bool:
+    """True for bare digits under a key such as `phone_number`."""
+    field = f"{name}: {value}"
+    match = regex(_NAMED_PHONE).search(field) if len(field) < 100 else None
+    return match is not None and match[1] == value and not regex(_DATE).match(value)
 
 
 def _digits(text: str) -> str:

@@ -77,7 +77,8 @@ class Redactor:
             name, kind = (self(key), assignments.kind_of(key)) if isinstance(key, str) else (key, None)
             while name != key and (name in result or name in fields):  # two hidden keys must stay two
                 name = f"{name} {len(result) + 1}"
-            result[name] = self._walk(value, kind, depth)
+            is_phone = self._personal and isinstance(value, str) and personal.is_phone_field(str(key), value)
+            result[name] = "[phone]" if is_phone else self._walk(value, kind, depth)
         return result
 
 

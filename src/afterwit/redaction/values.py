@@ -44,7 +44,7 @@ def _is_label(value: str, parts: list[str]) -> bool:
 
 def names_a_secret(value: str) -> bool:
     """True for a variable such as `spotify_password` or `user1_token`, which holds a secret but is none."""
-    if not regex(r"[A-Za-z_][\w-]*").fullmatch(value) or looks_generated(value):
+    if not regex(r"[A-Za-z_]\w*").fullmatch(value) or looks_generated(value):
         return False
     return not _SECRET_WORDS.isdisjoint(words(value)[-1:])
 
