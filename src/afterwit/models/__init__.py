@@ -1,4 +1,4 @@
-"""Language models behind one protocol, with limits, retries and accounting. Provider libraries load on use."""
+"""Language models behind one protocol, with limits, retries and accounting. SDKs load on use."""
 
 from afterwit.models.budget import ASSUMED_PRICE, Limits, Meter, Usage, charge
 from afterwit.models.client import Client

@@ -121,7 +121,7 @@ class Meter:
         self._slots: dict[tuple[asyncio.AbstractEventLoop, str], asyncio.Semaphore] = {}
 
     def slots(self, model: Model, size: int) -> asyncio.Semaphore:
-        """The bound on calls at once that all clients of this model share. The first to call sets its size."""
+        """The bound on calls at once that all clients of this model share. The first call sets its size."""
         return self._slots.setdefault((asyncio.get_running_loop(), model.name), asyncio.Semaphore(size))
 
     def count_replay(self) -> None:
@@ -129,8 +129,7 @@ class Meter:
 
     async def attempt(self, model: Model, request: Request) -> Reply:
         """Make one call if its worst case fits the limits, and account for it however it ends."""
-        estimate = Tokens(input=prompt_tokens(request), output=output_cap(model, request))
-        reservation = await self._reserve(model, estimate)
+        estimate, reservation = await self._reserve(model, request)
         reported, failed = None, True
         try:
             reply = await model.complete(request)
@@ -144,13 +143,16 @@ class Meter:
             self._release(reservation)
             self._settle(model, request, reported, estimate, failed=failed)
 
-    async def _reserve(self, model: Model, worst: Tokens) -> _Spend:
-        needed = _Spend(1, worst.total, charge(model, worst))
+    async def _reserve(self, model: Model, request: Request) -> tuple[Tokens, _Spend]:
+        prompt = prompt_tokens(request)
         while True:
+            # The cap may grow during the wait, when another reply shows that the model thinks.
+            worst = Tokens(input=prompt, output=output_cap(model, request))
+            needed = _Spend(1, worst.total, charge(model, worst))
             self._check(self._spent + needed, model, worst)
             if self._fits(sum(self._held, self._spent + needed)):
                 self._held.append(needed)
-                return needed
+                return worst, needed
             # Calls in flight seldom use all that they reserved, so there may be room once one settles.
             self._waiters.append(settled := asyncio.Event())
             await settled.wait()

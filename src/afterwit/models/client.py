@@ -13,7 +13,7 @@ from afterwit.core.text import clip
 from afterwit.models.budget import Meter, output_cap
 from afterwit.models.errors import TransientError, UnusableReplyError
 from afterwit.models.memo import Memo, dump_reply, load_reply, request_key
-from afterwit.models.protocol import Message, Model, Reply, Request, SetsOwnCap
+from afterwit.models.protocol import Message, Model, Reply, Request
 from afterwit.models.structured import Shape, parse, strict_schema
 
 REPAIRS = 2
@@ -112,9 +112,7 @@ class Client:
         try:
             return await self._retrying(request, end)
         except UnusableReplyError as error:
-            # A served model may have been thinking unseen, which takes far more room than a short answer.
-            floor = cap + 2048 if isinstance(self.model, SetsOwnCap) else 0
-            larger = replace(request, max_tokens=max(4 * request.max_tokens, floor))
+            larger = replace(request, max_tokens=4 * request.max_tokens)
             if not error.cut_off or output_cap(self.model, larger) <= cap:
                 raise
         return await self._retrying(larger, end)

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
-    """A model's request to run a tool. `arguments` is JSON text as the model wrote it, so it may be broken."""
+    """A model's request to run a tool. `arguments` is JSON as the model wrote it, so it may be broken."""
 
     id: str
     name: str

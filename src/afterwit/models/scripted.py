@@ -20,8 +20,8 @@ Script: TypeAlias = Part | Mapping[str, Part]
 class ScriptedModel:
     """`script` is a function of the request, a list of replies played in order, or either of these by role.
 
-    A reply is text, a dict (sent as JSON), a `Reply` (returned as it is), or an exception to raise. `price` is
-    dollars per million input and output tokens, and makes the model count as paid.
+    A reply is text, a dict (sent as JSON), a `Reply` (returned as it is), or an exception to raise.
+    `price` is dollars per million input and output tokens, and makes the model count as paid.
     """
 
     def __init__(

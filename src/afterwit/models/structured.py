@@ -48,7 +48,7 @@ def strict_schema(shape: "type[BaseModel]") -> Mapping[str, Any]:
 
 
 def final_object(text: str) -> str:
-    """The last top-level JSON object amid prose. If it is broken, no draft or inner object stands in for it."""
+    """The last top-level JSON object amid prose. No draft or inner object stands in for a broken one."""
     text = without_thoughts(text) or ""
     last, position = None, 0
     while start := _OBJECT_START.search(text, position):
