@@ -163,7 +163,7 @@ def latency(peer, rounds, calls=200):
         "Blocking tool with typed arguments": (timed(ours(typed), calls), "no-op", None),
     }
     times = interleave({**baselines, **{name: case[0] for name, case in cases.items()}}, rounds)
-    print("| Case | Afterwit µs | act-kernel µs | Ratio (quartiles) | Target |\n|---|---|---|---|---|")
+    print("\n| Case | Afterwit µs | act-kernel µs | Ratio (quartiles) | Target |\n|---|---|---|---|---|")
     for name, (_, baseline, target) in cases.items():
         ratios = [a / b for a, b in zip(times[name], times[baseline], strict=True)]
         low, ratio, high = statistics.quantiles(ratios, n=4)
@@ -240,11 +240,11 @@ def main():
     arguments = parser.parse_args()
     sys.path.append(str(arguments.peer))
     peer = importlib.import_module("act")
-    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n")
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     parts = {
+        "memory": lambda: memory(1_000_000),  # First, or it would reuse memory that the others had freed.
         "latency": lambda: latency(peer, arguments.rounds),
         "throughput": lambda: throughput(peer, max(3, arguments.rounds // 6)),
-        "memory": lambda: memory(1_000_000),
     }
     for name, part in parts.items():
         if arguments.only in (None, name):

@@ -15,7 +15,7 @@ async def cancel(task):
         await task
 
 
-def test_an_async_tool_is_cancelled_at_the_deadline(kernel, send, eventually):
+def test_an_async_tool_is_cancelled_at_the_deadline(frozen, send, eventually):
     cleaned = []
 
     async def slow():
@@ -24,13 +24,13 @@ def test_an_async_tool_is_cancelled_at_the_deadline(kernel, send, eventually):
         finally:
             cleaned.append(True)
 
-    kernel.register(slow, timeout_ms=200)
-    envelope = send(kernel, "slow")
+    frozen.register(slow, timeout_ms=200)
+    envelope = send(frozen, "slow")
     assert (envelope.status, envelope.outcome) == ("timeout", "unknown")
-    eventually(lambda: cleaned and kernel.health()["slow"].running == 0)
+    eventually(lambda: cleaned and frozen.health()["slow"].running == 0)
 
 
-async def test_a_tool_that_swallows_cancellation_cannot_hold_its_caller(kernel):
+async def test_a_tool_that_swallows_cancellation_cannot_hold_its_caller(frozen):
     release = asyncio.Event()
 
     async def stubborn():
@@ -38,12 +38,12 @@ async def test_a_tool_that_swallows_cancellation_cannot_hold_its_caller(kernel):
             with contextlib.suppress(asyncio.CancelledError):
                 await release.wait()
 
-    kernel.register(stubborn, timeout_ms=50, max_concurrency=1, retries=0)
-    assert (await kernel.adispatch("stubborn")).status == "timeout"
-    assert (await kernel.adispatch("stubborn")).error.code == "tool.unavailable"
+    frozen.register(stubborn, timeout_ms=50, max_concurrency=1, retries=0)
+    assert (await frozen.adispatch("stubborn")).status == "timeout"
+    assert (await frozen.adispatch("stubborn")).error.code == "tool.unavailable"
     release.set()
     await asyncio.sleep(0.01)
-    assert kernel.health()["stubborn"] == Health("closed", 0, 0, 0)
+    assert frozen.health()["stubborn"] == Health("closed", 0, 0, 0)
 
 
 async def test_a_value_returned_on_cancellation_is_not_a_success(kernel):

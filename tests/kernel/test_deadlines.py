@@ -10,21 +10,21 @@ import pytest
 from afterwit.kernel import ACTKernel, Health, current_call
 
 
-def test_a_timeout_is_reported_as_one_with_an_unknown_outcome(kernel, send, gate, eventually):
-    kernel.register(lambda: gate.wait(), "slow", timeout_ms=100)
-    envelope = send(kernel, "slow")
+def test_a_timeout_is_reported_as_one_with_an_unknown_outcome(frozen, send, gate, eventually):
+    frozen.register(lambda: gate.wait(), "slow", timeout_ms=100)
+    envelope = send(frozen, "slow")
     assert (envelope.status, envelope.error.code, envelope.outcome) == (
         "timeout",
         "execution.timeout",
         "unknown",
     )
-    assert kernel.health()["slow"] == Health("closed", running=1, queued=0, overrun=1)
+    assert frozen.health()["slow"] == Health("closed", running=1, queued=0, overrun=1)
     gate.set()
-    eventually(lambda: kernel.health()["slow"] == Health("closed", 0, 0, 0))
+    eventually(lambda: frozen.health()["slow"] == Health("closed", 0, 0, 0))
 
 
-def test_overrun_threads_are_capped_and_reported(gate, caplog):
-    kernel, runs = ACTKernel(executor_max_workers=4, default_retries=0), []
+def test_overrun_threads_are_capped_and_reported(gate, fake, caplog):
+    kernel, runs = ACTKernel(executor_max_workers=4, default_retries=0, clock=fake.clock), []
     kernel.register(lambda: runs.append(1) or gate.wait(), "hung", timeout_ms=50, failure_threshold=99)
     kernel.register(lambda: "fine", "fast")
     codes = [kernel.dispatch("hung").error.code for _ in range(20)]

@@ -11,6 +11,7 @@ from afterwit.kernel import ACTKernel, Clock, Quota, ToolUnavailableError
 
 THRESHOLD, RECOVERY, RATE, CAPACITY, QUOTA, PERIOD = 2, 4, 0.5, 3, 3, 16
 ERRORS = {"fault": RuntimeError(), "mistake": ValueError(), "unstarted": ToolUnavailableError(started=False)}
+ENDINGS = st.sampled_from(["ok", "cancel", *ERRORS])
 
 
 class Limits(RuleBasedStateMachine):
@@ -61,10 +62,7 @@ class Limits(RuleBasedStateMachine):
             self.flying.append((task, verdict, account, "probe" if self.probing else self.era))
 
     @precondition(lambda self: self.flying)
-    @rule(
-        which=st.integers(0, 5),
-        how=st.sampled_from(["fault", "ok", "fault", "mistake", "unstarted", "cancel"]),
-    )
+    @rule(which=st.integers(0, 5), how=ENDINGS)
     def finish(self, which, how):
         task, verdict, account, era = self.flying.pop(which % len(self.flying))
         if how == "cancel":
@@ -86,13 +84,14 @@ class Limits(RuleBasedStateMachine):
             if self.faults >= THRESHOLD:
                 self.opened_at, self.era = self.now, self.era + 1
 
-    @rule(caller=st.sampled_from(["ann", "bob"]))
-    def fail_at_once(self, caller):
-        """Makes an open breaker common enough to explore."""
-        before = len(self.flying)
-        self.start(caller)
-        if len(self.flying) > before:
-            self.finish(before, "fault")
+    @rule(caller=st.sampled_from(["ann", "bob"]), endings=st.lists(ENDINGS, min_size=1, max_size=5))
+    def burst(self, caller, endings):
+        """Makes an open breaker and a spent limit common enough to explore."""
+        for how in endings:
+            before = len(self.flying)
+            self.start(caller)
+            if len(self.flying) > before:
+                self.finish(before, how)
 
     @invariant()
     def agrees_with_the_model(self):
