@@ -167,6 +167,9 @@ def _rejection(error: exceptions.AgentRunError | exceptions.UserError) -> Reject
         return Rejection(
             error.status_code, error.body, tokens, error.retry_after, error.provider_retry_hint, kind
         )
+    status = getattr(error.__cause__, "status_code", None) or getattr(error.__cause__, "code", None)
+    if status in range(300, 400):
+        return Rejection(status, "the address redirects to another", Tokens())
     unsent = isinstance(error, exceptions.UserError) or (
         isinstance(error, exceptions.ModelConnectionError) and error.phase == "connect"
     )

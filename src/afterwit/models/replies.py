@@ -7,22 +7,29 @@ from afterwit.models.protocol import Reply, Tokens, ToolCall
 
 _OPENING = re.compile(r"\s*<think(?:ing)?>")
 _CLOSING = re.compile(r"</think(?:ing)?>")
-# Some chat templates put the opening tag in the prompt. A tag that the answer only mentions is quoted,
-# or follows an opening tag or a space.
-_BARE_CLOSING = re.compile(r"""(?<![ "'`])</think(?:ing)?>|</think(?:ing)?>(?=\n)""")
+_QUOTE = re.compile(r'(?<!\\)(?:\\\\)*"')
 
 
 def without_thoughts(text: str) -> str | None:
     """The text after any leading thoughts, or None when a thought never ends."""
-    bare = _BARE_CLOSING.search(text)
-    if bare and "<think" not in text[: bare.start()]:
-        text = text[bare.end() :]
+    first = _CLOSING.search(text)
+    if first and _ends_unopened_thought(text[: first.start()], text[first.end() :]):
+        text = text[first.end() :]
     while _OPENING.match(text):
         closing = _CLOSING.search(text)
         if closing is None:
             return None
         text = text[closing.end() :]
     return text.strip()
+
+
+def _ends_unopened_thought(before: str, after: str) -> bool:
+    """Some templates put the opening tag in the prompt. But an answer may also just mention the tag."""
+    if "<think" in before:
+        return False
+    line = before.rpartition("\n")[2]
+    mentioned = line.endswith((" ", "'", "`")) or len(_QUOTE.findall(line)) % 2 == 1
+    return after.startswith("\n") or not mentioned
 
 
 def usable_reply(
