@@ -3,7 +3,7 @@
     python examples/kernel_crewai.py                     # a scripted model: no key, no network
     python examples/kernel_crewai.py openai/gpt-4o-mini  # any model that CrewAI knows
 
-It needs the `crewai` extra, in an environment of its own.
+Run it in an environment of its own: pip install 'crewai>=1.15.44' && pip install --no-deps .
 """
 
 import os

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from afterwit.core.errors import MissingExtraError
+from afterwit.core.errors import InputError
 from afterwit.kernel.adapters.toolset import Toolset
 from afterwit.kernel.call import CallOptions
 from afterwit.kernel.envelope import Envelope
@@ -15,7 +15,10 @@ try:
     from crewai.tools.tool_failure import ToolFailure
     from pydantic import BaseModel, PrivateAttr
 except ModuleNotFoundError as error:
-    raise MissingExtraError("The CrewAI adapter", "crewai") from error
+    raise InputError(
+        "The CrewAI adapter needs an environment of its own. There, in the Afterwit checkout, run: "
+        "pip install 'crewai>=1.15.44' && pip install --no-deps ."
+    ) from error
 
 
 class ACTTool(BaseTool):  # type: ignore[misc]
