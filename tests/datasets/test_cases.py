@@ -17,9 +17,7 @@ def cases_of(*rows, **options):
 @pytest.fixture
 def answers(pairs):
     def answers(written, separator=","):
-        rows = [
-            f'row {chr(97 + index)}{separator}"{answer}"' for index, answer in enumerate(written.split("|"))
-        ]
+        rows = [f'row {chr(97 + index)}{separator}"{answer}"' for index, answer in enumerate(written.split("|"))]
         return "|".join(answer for _, answer in pairs("a.csv", "\n".join([f"text{separator}label", *rows])))
 
     return answers
@@ -72,9 +70,7 @@ def test_text_that_a_database_would_refuse_is_made_safe():
 )
 def test_every_format_gives_the_same_answers(tmp_path, suffix, values, expected):
     path = tmp_path / f"a.{suffix}"
-    write_table(
-        path, ["text", "label"], [{"text": f"q{n}", "label": value} for n, value in enumerate(values)]
-    )
+    write_table(path, ["text", "label"], [{"text": f"q{n}", "label": value} for n, value in enumerate(values)])
     assert [case.expected for case in read_cases(read_table(path), COLUMNS).cases] == expected
 
 

@@ -29,15 +29,11 @@ def test_an_empty_context_is_left_out():
 
 
 def test_named_columns_win_whatever_their_case_or_spacing():
-    found = find_columns(
-        table("text,Mail Body,Subject,Team,label"), inputs=["subject", "mail_body"], expected="TEAM"
-    )
+    found = find_columns(table("text,Mail Body,Subject,Team,label"), inputs=["subject", "mail_body"], expected="TEAM")
     assert found == Columns(("Subject", "Mail Body"), "Team")
 
 
-@pytest.mark.parametrize(
-    ("names", "column"), [("review", "review"), ("id,review", "review"), ("text,label", "text")]
-)
+@pytest.mark.parametrize(("names", "column"), [("review", "review"), ("id,review", "review"), ("text,label", "text")])
 def test_an_unlabelled_table_needs_only_its_input(names, column):
     assert find_columns(table(names), labelled=False) == Columns((column,), None)
 

@@ -46,9 +46,7 @@ def test_calls_carry_the_caller_and_null_means_the_default(kernel):
         return f"{greeting}, {current_call().caller}"
 
     kernel.register(greet, permissions=["greet"])
-    assert (
-        build_crewai_tools(kernel, caller="ann", permissions=["greet"])[0].run(greeting=None) == "Hello, ann"
-    )
+    assert build_crewai_tools(kernel, caller="ann", permissions=["greet"])[0].run(greeting=None) == "Hello, ann"
     assert build_crewai_tools(kernel)[0].run().code == "permission.denied"
 
 

@@ -103,9 +103,7 @@ def test_a_fallback_has_the_last_fifth_of_the_deadline(frozen, fake, send):
 
 
 def test_a_hung_tool_leaves_time_for_its_fallback(frozen, gate):
-    frozen.register(
-        lambda: gate.wait(), "a", idempotent=True, retries=0, timeout_ms=300, fallback=lambda: "stale"
-    )
+    frozen.register(lambda: gate.wait(), "a", idempotent=True, retries=0, timeout_ms=300, fallback=lambda: "stale")
     envelope = frozen.dispatch("a")
     assert (envelope.payload, envelope.error.code) == ("stale", "execution.timeout")
 

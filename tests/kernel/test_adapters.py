@@ -56,9 +56,7 @@ def test_chat_completions_round_trip(kernel):
 def test_responses_round_trip(kernel):
     tools = OpenAIResponsesTools(kernel)
     [definition] = tools.definitions()
-    call = ResponseFunctionToolCall(
-        type="function_call", call_id="c1", name=definition["name"], arguments=SUM
-    )
+    call = ResponseFunctionToolCall(type="function_call", call_id="c1", name=definition["name"], arguments=SUM)
     assert tools.run(call) == {"type": "function_call_output", "call_id": "c1", "output": "42"}
     assert conforms(definition, FunctionToolParam)
 
@@ -77,9 +75,7 @@ def test_anthropic_round_trip(kernel):
 
 @pytest.mark.parametrize("arguments", ['{"expression": "6', "[1]", "6 * 7", "", None])
 def test_broken_arguments_are_explained_to_the_model(kernel, arguments):
-    message = OpenAITools(kernel).run(
-        {"id": "c", "function": {"name": "math__calculate", "arguments": arguments}}
-    )
+    message = OpenAITools(kernel).run({"id": "c", "function": {"name": "math__calculate", "arguments": arguments}})
     told = json.loads(message["content"])
     assert (told["error"]["code"], told["outcome"]) == ("validation.invalid_params", "not_run")
 
@@ -99,9 +95,7 @@ def test_a_toolset_carries_its_caller_but_never_a_blanket_approval(kernel):
         Toolset(kernel, approved=True)
 
 
-@given(
-    st.sets(st.text("a._é", min_size=1, max_size=5) | st.text("ab.", min_size=60, max_size=70), min_size=20)
-)
+@given(st.sets(st.text("a._é", min_size=1, max_size=5) | st.text("ab.", min_size=60, max_size=70), min_size=20))
 def test_wire_names_are_legal_and_distinct(names):
     wired = {wire_name(name) for name in names | {"a.b", "a_b", "a__b", "a_.b", "a._b"}}
     assert len(wired) == len(names) + 5

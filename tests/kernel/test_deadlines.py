@@ -62,9 +62,7 @@ def test_a_call_that_times_out_in_the_queue_never_runs(kernel, send, gate, event
 
 def test_under_overload_the_envelopes_account_for_every_run(kernel, eventually):
     runs = []
-    kernel.register(
-        lambda: runs.append(1) or threading.Event().wait(0.1), "a", timeout_ms=250, failure_threshold=99
-    )
+    kernel.register(lambda: runs.append(1) or threading.Event().wait(0.1), "a", timeout_ms=250, failure_threshold=99)
     with ThreadPoolExecutor(50) as pool:
         envelopes = list(pool.map(kernel.dispatch, ["a"] * 50))
     eventually(lambda: kernel.health()["a"].running == 0)

@@ -23,9 +23,7 @@ def test_calls_overlap_and_half_open_admits_one_probe(frozen, fake, gate, eventu
     frozen.register(obedient, failure_threshold=2, timeout_ms=20_000)
     barrier = threading.Barrier(10, timeout=20)
     with ThreadPoolExecutor(10) as pool:
-        assert all(
-            each.ok for each in pool.map(frozen.dispatch, ["obedient"] * 10, [{"do": barrier.wait}] * 10)
-        )
+        assert all(each.ok for each in pool.map(frozen.dispatch, ["obedient"] * 10, [{"do": barrier.wait}] * 10))
         for _ in range(2):
             frozen.dispatch("obedient", {"do": bug})
         assert frozen.dispatch("obedient").error.retry_after_ms == 30_000

@@ -57,9 +57,7 @@ def test_a_retry_happens_only_where_it_is_safe_useful_and_allowed(frozen, error,
 
 
 def test_back_off_never_passes_the_deadline(frozen, fake, send):
-    frozen.register(
-        failing(*[ConnectionError()] * 9), idempotent=True, retries=9, backoff_ms=400, timeout_ms=1000
-    )
+    frozen.register(failing(*[ConnectionError()] * 9), idempotent=True, retries=9, backoff_ms=400, timeout_ms=1000)
     assert send(frozen, "flaky").error.code == "tool.unavailable"
     assert fake.sleeps == [0.4]
 
@@ -124,10 +122,7 @@ def test_a_key_belongs_to_its_arguments_and_its_caller(kernel):
     kernel.register(failing(), "pay")
     assert kernel.dispatch("pay", {"a": 1, "b": 2}, idempotency_key="k", caller="ann").payload == 1
     assert kernel.dispatch("pay", {"b": 2, "a": 1}, {"idempotency_key": "k", "caller": "ann"}).payload == 1
-    assert (
-        "different arguments"
-        in kernel.dispatch("pay", {"a": 9}, idempotency_key="k", caller="ann").error.message
-    )
+    assert "different arguments" in kernel.dispatch("pay", {"a": 9}, idempotency_key="k", caller="ann").error.message
     assert kernel.dispatch("pay", {"a": 1, "b": 2}, idempotency_key="k", caller="bob").payload == 2
 
 

@@ -31,9 +31,7 @@ async def slowly(request):
 
 
 async def many(client, count, **options):
-    return await asyncio.gather(
-        *(client.complete(ask(n, **options)) for n in range(count)), return_exceptions=True
-    )
+    return await asyncio.gather(*(client.complete(ask(n, **options)) for n in range(count)), return_exceptions=True)
 
 
 class Unpriced(ScriptedModel):

@@ -80,9 +80,7 @@ OPENROUTER_ERRORS = [
     (completion("half", finish="content_filter") | {"provider": "Any"}, UnusableReplyError),
     (reply("openrouter") | {"choices": []}, TransientError),
 ]
-REFUSAL = [
-    {"type": "message", "id": "m", "role": "assistant", "content": [{"type": "refusal", "refusal": "No"}]}
-]
+REFUSAL = [{"type": "message", "id": "m", "role": "assistant", "content": [{"type": "refusal", "refusal": "No"}]}]
 FAILURES = {
     "openai": [
         *OPENAI_ERRORS,
@@ -228,9 +226,7 @@ async def test_ollama_never_truncates_and_its_context_only_grows(monkeypatch):
 
 
 async def test_a_server_that_wants_the_newer_cap_name_gets_it_from_then_on():
-    refusal = error(
-        400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
-    )
+    refusal = error(400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
     async with serving("compatible", refusal, completion("yes")) as (model, server):
         await Client(model, Meter()).complete(replace(ASK, schema=SCHEMA))
     assert set(server.requests[1].body) == {"model", "messages", "max_completion_tokens", "response_format"}

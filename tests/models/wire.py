@@ -29,9 +29,7 @@ async def serving(provider, *steps, name=None, **options):
     with Loopback(*steps) as server:
         if provider == "openai":  # with a base URL, this prefix would mean a compatible server
             key = options.pop("api_key")
-            model = HostedModel(
-                Endpoint(f"openai:{name}", name, server.url, key, **options), VENDORS[provider]
-            )
+            model = HostedModel(Endpoint(f"openai:{name}", name, server.url, key, **options), VENDORS[provider])
         else:
             spec = name if provider == "compatible" else f"{provider}:{name}"
             model = open_model(spec, base_url=server.url, **options)

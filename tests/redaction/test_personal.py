@@ -31,9 +31,7 @@ def test_personal_data_is_replaced_only_when_asked(value, kind):
 
 def test_bare_digits_are_a_phone_number_when_they_are_called_one():
     redact = Redactor(personal=True)
-    assert (
-        redact("call me on 4155550123 about order 4155550124") == "call me on [phone] about order 4155550124"
-    )
+    assert redact("call me on 4155550123 about order 4155550124") == "call me on [phone] about order 4155550124"
     assert redact.deep({"phone_number": "4155550123", "order": "4155550124"}) == {
         "phone_number": "[phone]",
         "order": "4155550124",

@@ -1,6 +1,5 @@
 """Every secret here is made up, and assembled so that scanners do not take this file for a leak."""
 
-# ruff: noqa: SIM905
 
 import json
 
@@ -21,10 +20,7 @@ PEM = f"{BEGIN}\n{RANDOM}+/{RANDOM}\nQUJD==\n{END}"
 redact = Redactor()
 
 SECRETS = [
-    *(
-        ("use {} here", prefix + RANDOM)
-        for prefix in "sk- sk-ant-api03- sk_live_ ghp_ glpat- hf_ AIza".split()
-    ),
+    *(("use {} here", prefix + RANDOM) for prefix in "sk- sk-ant-api03- sk_live_ ghp_ glpat- hf_ AIza".split()),
     ("use {}.", "xoxb-" + "1234567890-" + RANDOM),
     ("id {}", "AKIA" + "Q7ZK2LM9XW4RT8VB"),
     ("jwt {}.", JWT),

@@ -16,9 +16,7 @@ from afterwit.datasets.wording import counted, quoted
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
 
 
-def read_answers(
-    table: Table, column: str, inputs: Sequence[str], *, verbatim: bool
-) -> tuple[list[str], list[str]]:
+def read_answers(table: Table, column: str, inputs: Sequence[str], *, verbatim: bool) -> tuple[list[str], list[str]]:
     """Each row's answer, empty where it has none, and notes on those that now read differently."""
     written = [cell_text(row[column]) for row in table.rows]
     if verbatim:
@@ -68,7 +66,5 @@ def _string(token: str) -> str:
 
 def _commonest_spellings(answers: Sequence[str]) -> list[str]:
     spelling: dict[str, str] = {}
-    common = {
-        answer: spelling.setdefault(fold(answer), answer) for answer, _ in Counter(answers).most_common()
-    }
+    common = {answer: spelling.setdefault(fold(answer), answer) for answer, _ in Counter(answers).most_common()}
     return [common[answer] for answer in answers]

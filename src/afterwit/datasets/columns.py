@@ -25,9 +25,7 @@ def find_columns(
 
     With `labelled=False`, no column of answers is looked for.
     """
-    chosen = list(
-        dict.fromkeys(_named(table, name) for name in ([inputs] if isinstance(inputs, str) else inputs))
-    )
+    chosen = list(dict.fromkeys(_named(table, name) for name in ([inputs] if isinstance(inputs, str) else inputs)))
     answer = None if expected is None else _named(table, expected)
     if answer in chosen:
         raise _error(table, f"cannot have {quoted(str(answer))} as both the input and the answer")
@@ -38,9 +36,7 @@ def find_columns(
         answer = _usual_answer(table, free)
     # In a table of two columns, one role implies the other.
     small = len(_filled(table, table.columns)) <= 2
-    others = [
-        name for name in _filled(table, free) if small and name != answer and not names.is_row_number(name)
-    ]
+    others = [name for name in _filled(table, free) if small and name != answer and not names.is_row_number(name)]
     if not chosen:
         chosen = [name for name in others if names.stem(name) not in names.ANSWERS]
         if len(chosen) != 1 or (labelled and answer is None):

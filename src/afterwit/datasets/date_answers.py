@@ -1,6 +1,5 @@
 """One spelling for a column of dates. The column as a whole says whether the day comes first."""
 
-# ruff: noqa: SIM905
 
 import re
 from collections.abc import Mapping
@@ -34,12 +33,8 @@ def respell_dates(places: Mapping[str, str], source: str) -> dict[str, str]:
     if fitting and fitting[0] == fitting[-1]:
         return fitting[0]
     answer = next(answer for answer in places if day_first.get(answer) != month_first.get(answer))
-    problem = (
-        "could have the day or the month first" if fitting else "and others disagree on which is the day"
-    )
-    raise InputError(
-        f"{source}, {places[answer]}: the date {quoted(answer)} {problem}. Write dates like 2024-01-31."
-    )
+    problem = "could have the day or the month first" if fitting else "and others disagree on which is the day"
+    raise InputError(f"{source}, {places[answer]}: the date {quoted(answer)} {problem}. Write dates like 2024-01-31.")
 
 
 def _read(answer: str, *patterns: str) -> str | None:

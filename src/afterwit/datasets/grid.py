@@ -40,9 +40,7 @@ def find_header(top: Sequence[Line], wanted: Sequence[str]) -> int:
     return next((index for index in range(first_wide, -1, -1) if scores[index]), first_wide)
 
 
-def from_grid(
-    lines: Iterable[Line], source: str, wanted: Sequence[str], separator: str | None = None
-) -> Table:
+def from_grid(lines: Iterable[Line], source: str, wanted: Sequence[str], separator: str | None = None) -> Table:
     filled = (line for line in lines if not all(map(is_empty, line.cells)))
     top = list(islice(filled, TOP))
     if not top:
@@ -72,10 +70,7 @@ def from_grid(
     columns = names.distinct("".join(titles[index : index + 1]) or f"column {index + 1}" for index in kept)
     missing = "" if separator else None
     rows = tuple(
-        {
-            name: cells[index] if index < len(cells) else missing
-            for name, index in zip(columns, kept, strict=True)
-        }
+        {name: cells[index] if index < len(cells) else missing for name, index in zip(columns, kept, strict=True)}
         for _, cells in body
     )
     skipped = (([line.place for line in top[:start]], "above the header"), (repeats, "repeating the header"))

@@ -52,9 +52,7 @@ def _values(text: str, source: str) -> Iterator[tuple[str, Any]]:
         except InputError as error:
             raise InputError(f"{source}, in the value that starts on line {line}: {error}") from None
         except ValueError:
-            raise InputError(
-                f"{source}, line {line}: a number has too many digits. Put it in quotes."
-            ) from None
+            raise InputError(f"{source}, line {line}: a number has too many digits. Put it in quotes.") from None
         yield f"line {line}", value
 
 

@@ -18,9 +18,7 @@ def check_shape(source: str, *, rows: int, columns: int) -> None:
         (rows * columns, CELLS, "cells"),
     ):
         if count > limit:
-            raise InputError(
-                f"{source} has more than {limit:,} {what}, which is the limit. Use a part of it."
-            )
+            raise InputError(f"{source} has more than {limit:,} {what}, which is the limit. Use a part of it.")
 
 
 def check_cell(source: str, place: str, value: object) -> None:
@@ -50,6 +48,4 @@ def cell_too_long(source: str, place: str) -> InputError:
 
 
 def too_deep(source: str, place: str) -> InputError:
-    return InputError(
-        f"{source}, {place}: a value is nested more than {NESTING} levels deep, which is the limit."
-    )
+    return InputError(f"{source}, {place}: a value is nested more than {NESTING} levels deep, which is the limit.")

@@ -1,6 +1,5 @@
 """The names that people give their columns."""
 
-# ruff: noqa: SIM905
 
 import re
 from collections.abc import Iterable, Sequence

@@ -18,9 +18,7 @@ def respell_numbers(places: Mapping[str, str], table: Table) -> dict[str, str]:
     bracketed = all(answer.startswith("(") for answer in places)  # "(1)" and "(2)" are choices, not debts
     signed = {answer: plain_signs(answer) if bracketed else _with_leading_minus(answer) for answer in places}
     point = {a: n for a, text in signed.items() if (n := parse_number(text)) is not None}
-    comma = {
-        a: n for a, text in signed.items() if (n := parse_number(text.translate(_SWAP_MARKS))) is not None
-    }
+    comma = {a: n for a, text in signed.items() if (n := parse_number(text.translate(_SWAP_MARKS))) is not None}
     numbers = point.keys() | comma.keys()
     has_lists = any(re.fullmatch(r"\d+(?:,\d+){2,}", answer) for answer in places.keys() - numbers)
     if has_lists or len(numbers) * 2 <= len(places):
@@ -55,9 +53,7 @@ def _has_decimal_comma(
         other = f"{quoted(for_point[0])} ({places[for_point[0]]})"
         raise refuse(for_comma[0], f"has a decimal comma, but {other} has a point. Write all numbers one way")
     if for_comma and not semicolons and all(map(_could_be_a_pair, for_comma)):
-        raise refuse(
-            for_comma[0], "could be a decimal or a list. Write a decimal as 1.2, and a list as [1,2]"
-        )
+        raise refuse(for_comma[0], "could be a decimal or a list. Write a decimal as 1.2, and a list as [1,2]")
     if either and semicolons and not for_comma and not for_point:
         raise refuse(
             either[0],

@@ -21,9 +21,7 @@ def suffix_of(path: Path) -> str:
     return path.suffix.lower()
 
 
-def read_table(
-    path: str | os.PathLike[str], *, columns: Sequence[str] = (), sheet: str | None = None
-) -> Table:
+def read_table(path: str | os.PathLike[str], *, columns: Sequence[str] = (), sheet: str | None = None) -> Table:
     """Read a CSV, TSV, JSON, JSON Lines or xlsx file.
 
     `columns` are names that the caller expects, which help to find the header. `sheet` chooses a sheet of
@@ -55,9 +53,7 @@ def _bytes(path: Path) -> bytes:
                 return data
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    raise InputError(
-        f"{path} is larger than {limits.FILE_BYTES // 10**6} MB, which is the limit. Use a part of it."
-    )
+    raise InputError(f"{path} is larger than {limits.FILE_BYTES // 10**6} MB, which is the limit. Use a part of it.")
 
 
 def _decoded(data: bytes, source: str) -> str:

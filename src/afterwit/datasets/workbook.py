@@ -54,9 +54,7 @@ def _read(data: bytes, source: str, wanted: Sequence[str], sheet: str | None) ->
     with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
         chosen = _named(book, source, sheet) if sheet is not None else _likeliest(book, source, wanted)
         table = from_grid(_lines(chosen, source, blanks), source, wanted)
-        notes = (
-            [f"Read the sheet {quoted(chosen.title)}."] if sheet is None and len(book.worksheets) > 1 else []
-        )
+        notes = [f"Read the sheet {quoted(chosen.title)}."] if sheet is None and len(book.worksheets) > 1 else []
     if blanks and (cells := _formulas(data, chosen.title, blanks)):
         notes.append(
             f"Read {counted(cells, 'formula', 'with no saved result')} as empty: "

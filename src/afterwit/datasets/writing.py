@@ -41,9 +41,7 @@ def check_writable(path: str | os.PathLike[str], rows: Iterable[Mapping[str, obj
                 )
 
 
-def write_table(
-    path: str | os.PathLike[str], columns: Sequence[str], rows: Iterable[Mapping[str, object]]
-) -> None:
+def write_table(path: str | os.PathLike[str], columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
     """Write the rows' values under `columns`, atomically, in the format that the suffix names."""
     if len(set(columns)) < len(columns):
         raise InputError(f"Cannot write {os.fspath(path)}: two columns have the same name.")
@@ -66,12 +64,8 @@ def _encoded(suffix: str, columns: Sequence[str], records: Sequence[Mapping[str,
         text = _delimited(lines, SEPARATORS[suffix])
     else:
         objects = [json.dumps(_finite(record), ensure_ascii=False, default=spelled) for record in records]
-        text = (
-            "[\n" + ",\n".join(objects) + "\n]\n" if suffix == ".json" else "".join(f"{o}\n" for o in objects)
-        )
-    return text.encode(
-        errors="backslashreplace"
-    )  # half a surrogate pair becomes the JSON escape it came from
+        text = "[\n" + ",\n".join(objects) + "\n]\n" if suffix == ".json" else "".join(f"{o}\n" for o in objects)
+    return text.encode(errors="backslashreplace")  # half a surrogate pair becomes the JSON escape it came from
 
 
 def _finite(value: object) -> object:
@@ -88,9 +82,7 @@ def _delimited(lines: Sequence[Sequence[object]], separator: str) -> str:
     # A spreadsheet may also split at the separators that we do not use, but not inside quotes.
     risky = any(re.search(r"[,;\t] *[-=+@]", cell) for line in cells for cell in line)
     buffer = io.StringIO()
-    csv.writer(buffer, delimiter=separator, quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL).writerows(
-        cells
-    )
+    csv.writer(buffer, delimiter=separator, quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL).writerows(cells)
     return buffer.getvalue()
 
 

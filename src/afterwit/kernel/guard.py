@@ -100,9 +100,7 @@ class Guard:
         if job.state == "overran" or job.error is None:
             message = f"{name} gave no answer in {ran_ms:.0f} ms. Whether it took effect is unknown."
             # A long queue or an impatient caller is not the tool's fault.
-            had_a_fair_chance = (
-                ran_ms >= min(self.tool.policy.attempt_timeout_ms or math.inf, self.timeout_ms) / 2
-            )
+            had_a_fair_chance = ran_ms >= min(self.tool.policy.attempt_timeout_ms or math.inf, self.timeout_ms) / 2
             return Setback(Failure("execution.timeout", message), "unknown", fault=had_a_fair_chance)
         return self._explain_error(job.error)
 

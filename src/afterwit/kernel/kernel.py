@@ -140,9 +140,7 @@ class ACTKernel:
     def use(self, middleware: Middleware) -> Middleware:
         """Add a middleware inside those added before it."""
         if not any(map(inspect.isgeneratorfunction, (middleware, type(middleware).__call__))):
-            raise DefinitionError(
-                "A middleware is a generator function: `def audit(call): envelope = yield`."
-            )
+            raise DefinitionError("A middleware is a generator function: `def audit(call): envelope = yield`.")
         self._pipeline.middleware += (middleware,)
         return middleware
 

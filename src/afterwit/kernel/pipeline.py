@@ -52,9 +52,7 @@ class Pipeline:
             # Middleware sees calls that were turned away too, or an audit trail would have holes.
             return await run_chain(self.middleware, call, partial(_turn_away, call, error), _failed)
         if self.middleware:
-            call.params = dict(
-                call.params
-            )  # Middleware may edit them, and the caller's dict must not change.
+            call.params = dict(call.params)  # Middleware may edit them, and the caller's dict must not change.
             envelope = await run_chain(self.middleware, call, partial(self._serve, call, guard), _failed)
         else:
             envelope = await self._serve(call, guard)

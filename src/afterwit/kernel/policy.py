@@ -93,9 +93,7 @@ _RULES = {
     "backoff_ms": NOT_NEGATIVE,
     "transient": Rule(
         "a tuple of exception classes",
-        lambda value: (
-            isinstance(value, tuple) and all(isinstance(c, type) and issubclass(c, Exception) for c in value)
-        ),
+        lambda value: isinstance(value, tuple) and all(isinstance(c, type) and issubclass(c, Exception) for c in value),
     ),
     "failure_threshold": POSITIVE_COUNT,
     "recovery_timeout": NOT_NEGATIVE,

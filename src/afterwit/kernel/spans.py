@@ -26,9 +26,7 @@ def trace_calls(tracer_provider: "TracerProvider | None" = None) -> Middleware:
                 if value is not None:
                     span.set_attribute(f"afterwit.execution.{field}", value)
             if envelope.error is not None and envelope.status != "degraded":
-                span.set_attributes(
-                    {"error.type": envelope.error.code, "afterwit.error.kind": envelope.error.kind}
-                )
+                span.set_attributes({"error.type": envelope.error.code, "afterwit.error.kind": envelope.error.kind})
                 span.set_status(trace.StatusCode.ERROR)
             return envelope
 

@@ -80,9 +80,7 @@ class Client:
                 problem = clip(" ".join(str(error).split()), 150)
             repair = (
                 Message("assistant", clip(reply.text, 500) or "(no text)"),
-                Message(
-                    "user", f"That reply cannot be used: {problem}. Send the whole JSON object, and only it."
-                ),
+                Message("user", f"That reply cannot be used: {problem}. Send the whole JSON object, and only it."),
             )
             request = replace(request, messages=request.messages + repair)
         raise UnusableReplyError(

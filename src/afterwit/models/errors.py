@@ -20,9 +20,7 @@ class ModelError(RunError):
 class TransientError(ModelError):
     """An outage or a rate limit. `retry_after` is the wait in seconds that the endpoint asked for."""
 
-    def __init__(
-        self, message: str, *, tokens: Tokens | None = None, retry_after: float | None = None
-    ) -> None:
+    def __init__(self, message: str, *, tokens: Tokens | None = None, retry_after: float | None = None) -> None:
         super().__init__(message, tokens=tokens)
         self.retry_after = retry_after
 
@@ -58,7 +56,5 @@ class BudgetError(RunError):
 
     def __init__(self, limit: Literal["calls", "tokens", "cost"], amount: float, note: str = "") -> None:
         shown = f"${amount:g}" if limit == "cost" else f"{amount:,.0f} {limit}"
-        super().__init__(
-            f"The next model call could pass the limit of {shown}{note}. Raise it with --max-{limit}."
-        )
+        super().__init__(f"The next model call could pass the limit of {shown}{note}. Raise it with --max-{limit}.")
         self.limit = limit

@@ -50,9 +50,7 @@ class HostedModel(RemoteModel):
         self._connections = PerLoop(self._connect)
         profile = self._connect().model.profile
         self._takes_schema = profile.get("supports_json_schema_output", False)
-        self._thinks = bool(
-            profile.get("thinking_always_enabled") or profile.get("thinking_enabled_by_default")
-        )
+        self._thinks = bool(profile.get("thinking_always_enabled") or profile.get("thinking_enabled_by_default"))
 
     async def aclose(self) -> None:
         await self._connections.aclose()
@@ -104,9 +102,7 @@ def _history(request: Request) -> list[messages.ModelMessage]:
             history.append(messages.ModelResponse([*text, *calls]))
         else:
             # The results of parallel tool calls must share one turn.
-            earlier = (
-                history.pop().parts if history and isinstance(history[-1], messages.ModelRequest) else []
-            )
+            earlier = history.pop().parts if history and isinstance(history[-1], messages.ModelRequest) else []
             parts = cast(list[messages.ModelRequestPart], [*earlier, _part(message)])
             history.append(messages.ModelRequest(parts, instructions=request.system or None))
     return history
@@ -120,9 +116,7 @@ def _part(message: Message) -> messages.ModelRequestPart:
 
 def _parameters(request: Request) -> ModelRequestParameters:
     tools = [
-        ToolDefinition(
-            name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters)
-        )
+        ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters))
         for tool in request.tools
     ]
     if not request.schema:
@@ -133,9 +127,7 @@ def _parameters(request: Request) -> ModelRequestParameters:
 
 def _completion(response: messages.ModelResponse) -> Completion:
     usage = response.usage
-    tokens = split_usage(
-        usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens
-    )
+    tokens = split_usage(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens)
     details = response.provider_details or {}
     reason = details.get("refusal") or details.get("block_reason") or details.get("finish_reason")
     finish = response.finish_reason
@@ -164,9 +156,7 @@ def _rejection(error: exceptions.AgentRunError | exceptions.UserError) -> Reject
     if isinstance(error, exceptions.ModelHTTPError):
         # An error that came after a 200 may follow work that is billed.
         tokens = None if error.in_stream else Tokens()
-        return Rejection(
-            error.status_code, error.body, tokens, error.retry_after, error.provider_retry_hint, kind
-        )
+        return Rejection(error.status_code, error.body, tokens, error.retry_after, error.provider_retry_hint, kind)
     status = getattr(error.__cause__, "status_code", None) or getattr(error.__cause__, "code", None)
     if status in range(300, 400):
         return Rejection(status, "the address redirects to another", Tokens())

@@ -45,6 +45,9 @@ class LocalModel:
     def price(self, tokens: Tokens) -> float:
         return 0.0
 
+    def output_cap(self, request: Request) -> int:
+        return self._max_tokens or request.max_tokens
+
     async def complete(self, request: Request) -> Reply:
         return await asyncio.to_thread(self._complete, request)
 
@@ -90,7 +93,7 @@ class LocalModel:
         return ChatCompletionRequest(
             model="default",
             messages=[{"role": "system", "content": request.system}, *turns],
-            max_tokens=self._max_tokens or request.max_tokens,
+            max_tokens=self.output_cap(request),
             temperature=self._temperature,
             enable_thinking=False,
             **constraint,

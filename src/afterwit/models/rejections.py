@@ -26,9 +26,7 @@ _TOO_LARGE = re.compile(
     r"|maximum context length|exceeds? (the )?(\w+ )?context|exceeds the maximum number of tokens"
 )
 _REFUSED = re.compile(r"content_(policy|filter)|invalid_prompt|moderation|flagged|guardrail")
-_ABOUT_SCHEMA = re.compile(
-    r"response_format|json_schema|json_validate|structured output|requested parameters"
-)
+_ABOUT_SCHEMA = re.compile(r"response_format|json_schema|json_validate|structured output|requested parameters")
 
 
 @dataclass(eq=False)

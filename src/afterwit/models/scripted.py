@@ -67,9 +67,7 @@ class ScriptedModel:
         if not (self.constrains and request.choices):
             return reply
         if reply.text not in request.choices:
-            raise ConfigurationError(
-                f"The scripted reply {reply.text!r} is not among the choices. Change it."
-            )
+            raise ConfigurationError(f"The scripted reply {reply.text!r} is not among the choices. Change it.")
         return replace(reply, odds={choice: float(choice == reply.text) for choice in request.choices})
 
     async def aclose(self) -> None:

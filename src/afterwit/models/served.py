@@ -45,9 +45,7 @@ class ServedModel(RemoteModel):
     async def _send(self, request: Request, cap: int) -> Completion:
         place = f"{self._url.scheme}://{self._url.netloc.decode()}"
         try:
-            response = await self._pools.get().post(
-                self._url, json=self._write(request, cap), headers=self._headers
-            )
+            response = await self._pools.get().post(self._url, json=self._write(request, cap), headers=self._headers)
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             problem = f"cannot connect to {place} ({error}); check the address and that the server runs"
             raise Rejection(None, problem, Tokens()) from None
@@ -63,9 +61,7 @@ class ServedModel(RemoteModel):
         try:
             return self._read(body)
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise Rejection(
-                None, f"{place} sent something other than a chat reply; check the base URL"
-            ) from None
+            raise Rejection(None, f"{place} sent something other than a chat reply; check the base URL") from None
 
 
 def tool_declarations(request: Request) -> list[dict[str, Any]]:
@@ -84,8 +80,6 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
         if "retry-after-ms" in headers:
             return max(0.0, float(headers["retry-after-ms"]) / 1000)
         value = headers.get("retry-after", "")
-        return max(
-            0.0, parsedate_to_datetime(value).timestamp() - time.time() if ":" in value else float(value)
-        )
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time() if ":" in value else float(value))
     except ValueError:
         return None

@@ -37,13 +37,9 @@ def open_model(
         return LocalModel(name, temperature=temperature, max_tokens=max_tokens)
 
     url = _checked_url(base_url or _usual_url(provider))
-    key_source, key = (
-        ("api_key", api_key.strip()) if api_key else _key_for(url, provider, given=bool(base_url))
-    )
+    key_source, key = ("api_key", api_key.strip()) if api_key else _key_for(url, provider, given=bool(base_url))
     _check_headers({**(headers or {}), key_source: key or ""})
-    endpoint = Endpoint(
-        str(spec).strip(), name, url, key, key_source, dict(headers or {}), temperature, max_tokens
-    )
+    endpoint = Endpoint(str(spec).strip(), name, url, key, key_source, dict(headers or {}), temperature, max_tokens)
     if provider == "ollama":
         from afterwit.models.ollama import OllamaModel
 
@@ -109,11 +105,7 @@ def _key_for(url: str, provider: str, *, given: bool) -> tuple[str, str | None]:
     if given and os.environ.get(OWN_KEY):
         return _first_set((OWN_KEY,))
     if provider == "ollama":
-        return (
-            _first_set(("OLLAMA_API_KEY",))
-            if _origin(url) == _origin("https://ollama.com")
-            else (OWN_KEY, None)
-        )
+        return _first_set(("OLLAMA_API_KEY",)) if _origin(url) == _origin("https://ollama.com") else (OWN_KEY, None)
     for vendor in (VENDORS[provider], *VENDORS.values()):
         if _belongs(url, vendor):
             return _first_set(vendor.key_variables)

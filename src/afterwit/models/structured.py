@@ -74,8 +74,7 @@ def parse(text: str, shape: type[Shape]) -> Shape:
         value = shape.model_validate_json(source)
     except ValidationError as error:
         problems = [
-            f"{'.'.join(map(str, problem['loc'])) or 'the object'}: {problem['msg']}"
-            for problem in error.errors()[:5]
+            f"{'.'.join(map(str, problem['loc'])) or 'the object'}: {problem['msg']}" for problem in error.errors()[:5]
         ]
         raise ValueError("; ".join(problems)) from None
     # Otherwise any stray object would pass for a shape whose fields all have defaults.

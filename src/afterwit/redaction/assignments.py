@@ -4,7 +4,6 @@ Lessons about code are full of such names, so the value decides. The less the sy
 literal, the more it has to look like a secret.
 """
 
-# ruff: noqa: SIM905
 
 from collections.abc import Iterator
 from typing import Literal
@@ -24,9 +23,7 @@ _NAME_END = (
     r"(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= ))?)[ \t]{0,40}+"
     r"|(?: is)? |>))"
 )
-_QUOTED = (
-    r"""[bru]?(?:\\"(?P<a>[^"\n]*?)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`)"""
-)
+_QUOTED = r"""[bru]?(?:\\"(?P<a>[^"\n]*?)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`)"""
 # A bare value ends at a space, a quote, the next field, or text in a script that is written without spaces.
 _BARE = r"(?:(?![&;,][\w-]{1,40}=|\\[nr\"]|</)[^\s\"'`\u2e80-\U0010ffff])++"
 _CODE = (
@@ -65,9 +62,7 @@ def kind_of(name: str) -> Kind | None:
     if last == "key":
         return "key" if before in _SECRET_KEYS else "maybe" if before and name.isupper() else None
     if last in ("token", "secret"):
-        return (
-            "key" if before in _SECRET_TOKENS or name.isupper() or (last == "secret" and before) else "maybe"
-        )
+        return "key" if before in _SECRET_TOKENS or name.isupper() or (last == "secret" and before) else "maybe"
     if last.endswith(("apikey", "secretkey", "accesskey", "authtoken", "accesstoken", "clientsecret")):
         return "key"
     ambiguous = ("credential", "credentials", "auth", "authorization", "sig", "signature", "sessionid")

@@ -58,13 +58,9 @@ def find_formats(text: str) -> Iterator[Span]:
     for match in regex(_PRIVATE_KEY).finditer(text):
         yield Span(*match.span())
     for pattern in (_WEBHOOK, _URL_TOKEN):
-        yield from (
-            Span(*match.span(1)) for match in regex(pattern).finditer(text) if looks_generated(match[1])
-        )
+        yield from (Span(*match.span(1)) for match in regex(pattern).finditer(text) if looks_generated(match[1]))
     for pattern in (_URL_PASSWORD, _CURL_PASSWORD):
-        yield from (
-            Span(*match.span(1)) for match in regex(pattern).finditer(text) if not is_stand_in(match[1])
-        )
+        yield from (Span(*match.span(1)) for match in regex(pattern).finditer(text) if not is_stand_in(match[1]))
 
 
 def find_authorizations(text: str) -> Iterator[Span]:

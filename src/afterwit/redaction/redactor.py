@@ -9,6 +9,7 @@ from afterwit.redaction import assignments, formats, personal
 from afterwit.redaction.spans import Span, hide, regex
 
 _SHORT_VALUE = 8
+_UNSTORABLE = r"[\x00\ud800-\udfff]"
 _PASSES = 5
 _DEEPEST = 200
 
@@ -16,15 +17,15 @@ _DEEPEST = 200
 class Redactor:
     """Replaces secrets with `[secret]`, and leaves all other text exactly as it is.
 
+    The one exception is what no database can store, a NUL or half a surrogate pair, which becomes U+FFFD.
+
     `personal` also replaces emails, phone numbers and card numbers, with `[email]`, `[phone]` and `[card]`.
     `values` are secrets known in advance; one under 8 characters is only replaced as a whole word.
     `patterns` are regular expressions, whose matches become `[redacted]`. They run as given, so only take
     them from someone who may slow the process down.
     """
 
-    def __init__(
-        self, *, personal: bool = False, values: Iterable[str] = (), patterns: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, *, personal: bool = False, values: Iterable[str] = (), patterns: Iterable[str] = ()) -> None:
         if isinstance(values, str) or isinstance(patterns, str):
             raise InputError("Give the values and patterns to redact as lists, not as one string.")
         self._personal = personal
@@ -32,6 +33,7 @@ class Redactor:
         self._given += [(_compiled(pattern), "redacted") for pattern in patterns]
 
     def __call__(self, text: str) -> str:
+        text = regex(_UNSTORABLE).sub("\ufffd", text)
         # Hiding one thing can bare the edge of its neighbour, so look again until nothing changes.
         for _ in range(_PASSES):
             hidden = hide(text, self._find(text))

@@ -1,6 +1,5 @@
 """Telling a secret from the words, code and blanks that stand where one could."""
 
-# ruff: noqa: SIM905
 
 from afterwit.redaction.spans import PLACEHOLDER, regex
 

@@ -30,8 +30,7 @@ def estimate_gain(candidate_scores: Iterable[float], baseline_scores: Iterable[f
     candidates, baselines = list(candidate_scores), list(baseline_scores)
     if len(candidates) != len(baselines):
         raise InputError(
-            f"Scores must come in pairs, but the candidate has {len(candidates)} "
-            f"and the baseline has {len(baselines)}."
+            f"Scores must come in pairs, but the candidate has {len(candidates)} and the baseline has {len(baselines)}."
         )
     gains = [checked(ours) - checked(theirs) for ours, theirs in zip(candidates, baselines, strict=True)]
     return _wilson(gains, lowest=-1.0, highest=1.0)
@@ -54,6 +53,4 @@ def _wilson(values: Sequence[float], *, lowest: float, highest: float) -> Estima
     centre = (count * mean + _Z**2 * middle) / (count + _Z**2)
     margin = _Z * math.sqrt(squares + (_Z * radius) ** 2) / (count + _Z**2)
     # The clamps only undo rounding at the ends of the range.
-    return Estimate(
-        mean, max(lowest, min(mean, centre - margin)), min(highest, max(mean, centre + margin)), count
-    )
+    return Estimate(mean, max(lowest, min(mean, centre - margin)), min(highest, max(mean, centre + margin)), count)

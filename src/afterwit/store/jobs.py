@@ -62,6 +62,12 @@ class Steps:
         with self._store.write() as tx:
             self.put_within(tx, key, value)
 
+    def forget(self, prefix: str) -> None:
+        """Have the steps whose keys start so be done afresh next time."""
+        with self._store.write() as tx:
+            tx.delete(job_steps, job_steps.c.job_id == self._job, job_steps.c.key.startswith(prefix))
+        self._done = {key: value for key, value in self._done.items() if not key.startswith(prefix)}
+
     def put_within(self, tx: Transaction, key: str, value: str) -> None:
         """For a step whose effect is in `tx`: both are kept, or neither."""
         tx.insert(job_steps, [{"job_id": self._job, "key": key, "value": value}])

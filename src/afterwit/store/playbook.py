@@ -120,6 +120,10 @@ def history(tx: Transaction) -> list[Version]:
     ]
 
 
+def parent(tx: Transaction, number: int) -> int:
+    return tx.scalar(tx.select(versions, versions.c.parent).where(versions.c.number == number)) or 0
+
+
 def proven(tx: Transaction) -> set[int]:
     return {row[0] for row in tx.rows(tx.select(versions, versions.c.number).where(versions.c.proven))}
 

@@ -99,9 +99,7 @@ heads = _scoped(
     Index("heads_by_clock", "project_id", "clock"),
 )
 
-rejections = _scoped(
-    "rejections", _key("edit_id"), _required("reason", Text), _required("created_at", TIME)
-)
+rejections = _scoped("rejections", _key("edit_id"), _required("reason", Text), _required("created_at", TIME))
 
 episodes = _scoped(
     "episodes",

@@ -162,9 +162,7 @@ class _Connection:
             if self._client is ready:
                 self._client = None
             if not ready.done():
-                ready.set_result(
-                    ToolUnavailableError(f"Cannot reach the MCP server. {reason}", started=False)
-                )
+                ready.set_result(ToolUnavailableError(f"Cannot reach the MCP server. {reason}", started=False))
 
     async def _disconnect(self) -> None:
         if self._client in self._holders:

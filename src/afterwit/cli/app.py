@@ -1,0 +1,87 @@
+"""The list of commands, and how any failure becomes one line and an exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from importlib import import_module
+from inspect import cleandoc
+
+import click
+
+from afterwit import __version__
+from afterwit.cli.options import shared_options
+from afterwit.cli.output import Console
+from afterwit.core.errors import AfterwitError, InputError
+
+COMMANDS = {
+    "Learn from examples": {
+        "train": ("training", "Learn a playbook from a table of inputs and right answers."),
+        "eval": ("training", "Score the playbook on a table."),
+        "ask": ("answering", "Answer one input with the playbook."),
+        "predict": ("answering", "Answer every row of a table."),
+    },
+    "See and edit the playbook": {
+        "add": ("editing", "Add a rule or a worked example."),
+        "patterns": ("browsing", "List the live lessons."),
+        "history": ("browsing", "List the playbook's versions, or one lesson's revisions."),
+        "diff": ("browsing", "Show what changed between two versions."),
+        "rollback": ("editing", "Serve an earlier version."),
+        "clear": ("editing", "Empty the playbook. Rollback brings it back."),
+        "import": ("transfer", "Add the lessons of a playbook file."),
+        "export": ("transfer", "Write the playbook as JSON, or as text to paste into a prompt."),
+    },
+}
+_KNOWN = {name: entry for group in COMMANDS.values() for name, entry in group.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_KNOWN)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _KNOWN:
+            return None
+        module, summary = _KNOWN[cmd_name]
+        defined = vars(import_module(f"afterwit.cli.{module}")).values()
+        command = next(item for item in defined if isinstance(item, click.Command) and item.name == cmd_name)
+        if not (command.help or "").startswith(summary):
+            command.help = f"{summary}\n\n{cleandoc(command.help or '')}"
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, summary) for name, (_, summary) in group.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="afterwit")
+@shared_options
+def afterwit() -> None:
+    """Make an LLM agent better from its own experience, and see whether it really got better."""
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Exit 1 is a failed run, 2 a mistake in the command, and 130 an interrupt."""
+    console = Console(sys.stdout)
+    try:
+        # With --json, stdout is for the result alone, whatever a user's own agent or a library prints.
+        with redirect_stdout(sys.stderr if "--json" in arguments else sys.stdout):
+            code = afterwit.main(list(arguments), "afterwit", standalone_mode=False, obj=console)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        return console.fail(error.format_message(), error.exit_code)
+    except AfterwitError as error:
+        return console.fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except click.Abort:
+        return console.fail("Stopped. The same command goes on from here.", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return console.fail(f"{error.filename or 'A file'}: {error.strerror or error}", 1)
+    return code if isinstance(code, int) else 0

@@ -1,0 +1,58 @@
+"""Printing a command's result, as text or as one JSON value."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TextIO
+
+import click
+
+if TYPE_CHECKING:
+    from afterwit.project import Project
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass
+class Console:
+    """One invocation: where its result goes, and the options that every command shares."""
+
+    stdout: TextIO
+    json: bool = False
+    scope: dict[str, str] = field(default_factory=dict)
+
+    def project(self) -> "Project":
+        from afterwit.project import Project
+
+        opened = Project.open(self.scope.get("project"), org=self.scope.get("org"))
+        return click.get_current_context().with_resource(opened)
+
+    def show(self, value: Any, text: str | Callable[[], str]) -> None:
+        if self.json:
+            click.echo(json.dumps(value), self.stdout)
+        else:
+            click.echo(harmless(text if isinstance(text, str) else text()), self.stdout)
+
+    def note(self, text: str) -> None:
+        click.echo(harmless(text), err=True)
+
+    def fail(self, message: str, code: int) -> int:
+        self.note(f"afterwit: {' '.join(message.split())}")
+        return code
+
+
+def harmless(text: str) -> str:
+    """Users' text must not be able to drive the terminal."""
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """Columns padded to align. The last is free text, and is left as long as it is."""
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join([*map(str.ljust, row[:-1], widths), row[-1]]).rstrip() for row in cells)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

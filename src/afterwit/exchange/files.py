@@ -1,0 +1,40 @@
+"""Reading a playbook file of either format."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from afterwit.core.errors import InputError, first_line
+from afterwit.core.task import Task
+from afterwit.exchange import bullets, paper
+from afterwit.exchange.entries import Entry
+
+MOST_BYTES = 256 * 2**20
+
+
+def read_playbook(path: Path) -> tuple[list[Entry], Task | None]:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty.")
+    if re.match(r'\s*(\{|\[\s*[\]{"])', text):
+        return bullets.from_document(parse_json(text, str(path)), str(path))
+    return paper.read(text, str(path)), None
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path} is larger than {MOST_BYTES >> 20} MiB, the most that is read.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def parse_json(text: str, source: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{source} is not valid JSON: {first_line(error)}") from None

@@ -1,0 +1,5 @@
+"""The public face of the library."""
+
+from afterwit.project.project import Project
+
+__all__ = ["Project"]

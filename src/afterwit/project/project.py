@@ -1,0 +1,12 @@
+"""`Project`: every use case, in one object."""
+
+from afterwit.project.learning import Learning
+from afterwit.project.playbook import Playbook
+
+
+class Project(Playbook, Learning):
+    """The scope of everything: a playbook, its task and its episodes.
+
+    Each method has an async twin with an `a` in front: `add` and `aadd`, `train` and `atrain`.
+    One object may be shared between threads, and any number of processes may open the same project.
+    """

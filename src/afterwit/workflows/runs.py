@@ -1,0 +1,200 @@
+"""One piece of work that calls models: its clients, its budget, and the job that lets it resume."""
+
+import json
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from afterwit.core.cases import Case
+from afterwit.core.errors import InputError, first_line
+from afterwit.core.lessons import Rejection
+from afterwit.core.task import Task
+from afterwit.core.text import digest
+from afterwit.embeddings import open_embedder
+from afterwit.learning.curator import Curator
+from afterwit.learning.generator import Generator
+from afterwit.learning.loop import Teacher
+from afterwit.learning.metrics import Judge, Metric, free_metric
+from afterwit.learning.plugins import Function, Plugins, identity
+from afterwit.learning.reflector import Reflector
+from afterwit.learning.scoring import Progress, Scorer, silent
+from afterwit.learning.screening import Screen
+from afterwit.models import BudgetError, Client, Limits, Memo, Meter, Model, Usage, open_model
+from afterwit.models.specs import PROVIDERS
+from afterwit.recall import Allowance, Index
+from afterwit.redaction import Redactor
+from afterwit.settings import ROLES, Settings
+from afterwit.store import jobs
+from afterwit.store.jobs import Job, Steps
+from afterwit.workflows import browse
+from afterwit.workflows.vectors import RememberingEmbedder
+from afterwit.workflows.workspace import Workspace
+
+if TYPE_CHECKING:
+    from afterwit.workflows.forecast import Approve
+
+PLUGIN_THREADS = 8
+
+
+class _Forgetful(dict[str, str]):
+    """The memo of work that is too short to resume."""
+
+    def put(self, key: str, value: str) -> None:
+        self[key] = value
+
+
+@dataclass(frozen=True, slots=True)
+class _Replies:
+    """One role's share of a job's steps."""
+
+    memo: Memo
+    role: str
+    redact: Redactor
+
+    def get(self, key: str) -> str | None:
+        return self.memo.get(f"{self.role} {key}")
+
+    def put(self, key: str, value: str) -> None:
+        reply = json.loads(value)
+        self.memo.put(f"{self.role} {key}", json.dumps(reply | {"text": self.redact(reply["text"])}))
+
+
+class Run:
+    """Use it in `async with`, which closes its connections."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        overrides: Mapping[str, Any],
+        progress: Progress | None = None,
+        approve: "Approve | None" = None,
+    ) -> None:
+        self.progress = progress or silent
+        self.approve = approve
+        self.workspace = workspace
+        self.settings = chosen = workspace.settings(overrides)
+        self.redact = workspace.redactor(chosen)
+        self.meter = Meter(Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost))
+        self.allowance = Allowance(chosen.rule_tokens, chosen.example_tokens, chosen.examples)
+        self.embedder = RememberingEmbedder(workspace.store, open_embedder(chosen.embedder))
+        self.memo: Memo = _Forgetful()
+        self._models: dict[object, Model] = {}
+        self._threads = ThreadPoolExecutor(chosen.concurrency or PLUGIN_THREADS, "afterwit")
+
+    async def __aenter__(self) -> "Run":
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for model in self._models.values():
+            await model.aclose()
+
+    def model(self, role: str) -> Model:
+        spec = getattr(self.settings, f"{role}_model", None) or self.settings.model
+        key = spec if isinstance(spec, str) else id(spec)
+        if key not in self._models:
+            self._models[key] = _open(spec, self.settings) if spec is None or isinstance(spec, str) else spec
+        return self._models[key]
+
+    def client(self, role: str) -> Client:
+        chosen = self.settings
+        replies = _Replies(self.memo, role, self.redact)
+        return Client(
+            self.model(role),
+            self.meter,
+            memo=replies,
+            concurrency=chosen.concurrency,
+            attempts=chosen.attempts,
+        )
+
+    def task(self) -> Task | None:
+        return browse.task(self.workspace)
+
+    def playbook(self, version: int | None = None) -> tuple[int, Index]:
+        number, index = self.workspace.playbook(self.settings, version)
+        return number, replace(index, embedder=self.embedder)
+
+    def scorer(
+        self,
+        task: Task,
+        *,
+        agent: Function | None = None,
+        metric: Function | None = None,
+        scored: bool = True,
+    ) -> Scorer:
+        plugins = Plugins(self.memo, self._threads, self.redact)
+        return Scorer(
+            plugins.agent(agent) if agent else Generator(self.client("generator"), task),
+            (plugins.metric(metric) if metric else self._metric(task)) if scored else None,
+            replace(self.allowance, long_shots=bool(agent) or not self.model("generator").small),
+            labelled=bool(task.labels),
+            at_once=self.settings.concurrency or (PLUGIN_THREADS if agent else self.model("generator").concurrency),
+            progress=self.progress,
+        )
+
+    def teacher(self, task: Task, cases: list[Case], rejected: list[Rejection], source: str, seed: str) -> Teacher:
+        tokens = self.settings.rule_tokens
+        return Teacher(
+            Reflector(self.client("reflector"), task, tokens),
+            Curator(self.client("curator"), Screen(cases, rejected), self.redact, source, seed, tokens),
+            labelled=bool(task.labels),
+        )
+
+    @asynccontextmanager
+    async def job(self, kind: str, *work: object, functions: tuple[Function | None, ...] = ()) -> AsyncIterator[Job]:
+        """Take up the unfinished job for the same work, or start one. Build clients inside this block.
+
+        The job stays unfinished after an error, or if the block sets `rows_left`.
+        """
+        key = digest(kind, work, [function and identity(function) for function in functions], self._endpoint)
+        store = self.workspace.store
+        with store.write() as tx:
+            job = jobs.unfinished(tx, key) or Job(kind=kind, key=key)
+            job = replace(job, status="running", attempts=job.attempts + 1, error=None)
+            jobs.save(tx, job)
+        self.memo = self.steps = Steps(store, job)
+        self.rows_left = 0
+        try:
+            yield job
+            job = replace(job, status="stopped" if self.rows_left else "done")
+        except BaseException as error:
+            stopped = isinstance(error, BudgetError) or not isinstance(error, Exception)
+            job = replace(job, status="stopped" if stopped else "failed", error=self.redact(first_line(error)))
+            raise
+        finally:
+            with store.write() as tx:
+                jobs.save(tx, replace(job, usage=(Usage.from_dict(job.usage) + self.meter.usage).to_dict()))
+
+    @cached_property
+    def _endpoint(self) -> object:
+        """All that a reply depends on, besides the request."""
+        chosen = self.settings
+        specs = [chosen.model, *(getattr(chosen, f"{role}_model") for role in ROLES)]
+        return [getattr(spec, "name", spec) for spec in specs], chosen.base_url, chosen.temperature
+
+    def _metric(self, task: Task) -> Metric:
+        if task.metric == "custom":
+            raise InputError("This project is scored by a function of yours. Pass it again as the metric.")
+        return Judge(self.client("judge"), task) if task.metric == "judge" else free_metric(task)
+
+
+def _open(spec: str | None, chosen: Settings) -> Model:
+    """The address, key and headers serve every role, except one that names another provider."""
+    main = chosen.model if isinstance(chosen.model, str) else spec
+    shared = _provider(spec) == _provider(main) or not (spec or "").startswith(tuple(f"{p}:" for p in PROVIDERS))
+    return open_model(
+        spec,
+        base_url=chosen.base_url if shared else None,
+        api_key=chosen.api_key if shared else None,
+        headers=chosen.headers if shared else None,
+        temperature=chosen.temperature,
+        max_tokens=chosen.reply_tokens,
+    )
+
+
+def _provider(spec: str | None) -> str:
+    prefix = (spec or "").partition(":")[0]
+    return prefix if prefix in PROVIDERS else "openai"

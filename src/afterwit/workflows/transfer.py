@@ -1,0 +1,117 @@
+"""Importing and exporting a playbook."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from afterwit.core import ids
+from afterwit.core.errors import InputError
+from afterwit.core.lessons import Change, Lesson
+from afterwit.core.text import estimate_tokens
+from afterwit.exchange import Entry, bullets, paper, read_playbook
+from afterwit.learning.generator import briefing
+from afterwit.recall.context import render
+from afterwit.store import Transaction, feedback, lessons, playbook, projects
+from afterwit.workflows.edit import cleaned
+from afterwit.workflows.workspace import Workspace
+
+Format = Literal["json", "paper", "prompt"]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    read: int
+    added: int
+    updated: int
+    repeats: int
+    """Entries that said the same as another, in the file or already in the playbook."""
+    version: int | None
+
+
+def import_file(workspace: Workspace, path: Path) -> Imported:
+    """All of the file or none. A lesson with a known id is updated; importing twice changes nothing."""
+    entries, task = read_playbook(path)
+    redact = workspace.redactor()
+    entries = [replace(entry, lesson=cleaned(entry.lesson, redact)) for entry in entries]
+    with workspace.store.write() as tx:
+        if task and projects.task(tx) is None:
+            projects.save_task(tx, replace(task, instructions=redact(task.instructions)))
+        known = {lesson.id: lesson for lesson in lessons.current(tx, (entry.lesson.id for entry in entries))}
+        entries = with_distinct_ids(entries)
+        changes = [as_change(entry.lesson, known.get(entry.lesson.id)) for entry in entries]
+        published = playbook.publish(tx, changes, "import")
+        added = {lesson.id for lesson in published.written if lesson.id not in known}
+        counts: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for entry in entries:
+            holder = published.twins.get(entry.lesson.id, entry.lesson).id
+            if holder in added and (entry.helpful or entry.harmful):
+                counts[holder]["legacy_helpful"] += entry.helpful
+                counts[holder]["legacy_harmful"] += entry.harmful
+        held = feedback.credit(tx, counts)
+        feedback.add_credit(tx, {key: count for key, count in counts.items() if key not in held})
+    written = len(published.written)
+    return Imported(len(entries), len(added), written - len(added), len(entries) - written, published.version)
+
+
+def as_change(lesson: Lesson, known: Lesson | None) -> Change:
+    if known is None:
+        return Change((lesson,))
+    return Change((replace(lesson, created_at=known.created_at),), (known,))
+
+
+def entries_of(tx: Transaction) -> list[Entry]:
+    credit = feedback.credit(tx)
+    return [
+        Entry(lesson, credit[lesson.id].helpful, credit[lesson.id].harmful)
+        for lesson in lessons.current(tx)
+        if lesson.status != "retired"
+    ]
+
+
+def export(workspace: Workspace, form: Format) -> str:
+    with workspace.store.read() as tx:
+        entries, task = entries_of(tx), projects.task(tx)
+    if form == "json":
+        return json.dumps(bullets.to_document(entries, task), ensure_ascii=False, indent=2) + "\n"
+    live = [entry for entry in entries if entry.lesson.status == "live"]
+    if form == "paper":
+        if examples := sum(entry.lesson.kind == "example" for entry in live):
+            raise InputError(f"The paper's format cannot hold this playbook's {examples:,} examples. Use JSON.")
+        return paper.write(live)
+    if form != "prompt":
+        raise InputError(f"The format must be json, paper or prompt, not {form!r}.")
+    chosen = workspace.settings()
+    shown = _for_any_input([entry.lesson for entry in live], chosen.example_tokens)
+    return "\n\n".join(filter(None, [briefing(task) if task else "", render(shown)])) + "\n"
+
+
+def _for_any_input(live: Sequence[Lesson], example_tokens: int) -> list[Lesson]:
+    """Pasted text cannot retrieve, so it takes every rule, then an example of each answer in turn."""
+    seen: defaultdict[str | None, int] = defaultdict(int)
+
+    def turn(example: Lesson) -> int:
+        seen[example.answer] += 1
+        return seen[example.answer]
+
+    shown = [lesson for lesson in live if lesson.kind == "rule"]
+    for example in sorted((lesson for lesson in live if lesson.kind == "example"), key=turn):
+        if (size := estimate_tokens(render([example]))) <= example_tokens:
+            example_tokens -= size
+            shown.append(example)
+    return shown
+
+
+def with_distinct_ids(entries: Sequence[Entry]) -> list[Entry]:
+    """Resuming the paper's code restarts its numbering, so a file may use one id for several rules."""
+    seen: set[str] = set()
+    distinct = []
+    for number, entry in enumerate(entries):
+        lesson = entry.lesson
+        if lesson.id in seen:
+            entry = replace(entry, lesson=replace(lesson, id=ids.lesson_id(lesson.id, lesson.key, number)))
+        seen.add(entry.lesson.id)
+        distinct.append(entry)
+    return distinct
