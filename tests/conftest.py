@@ -1,5 +1,6 @@
-"""Every test gets a private home, and sees none of the developer's keys or settings."""
+"""Every test gets a private home and an embedder with no download, and sees none of the developer's settings."""
 
+import multiprocessing
 import os
 
 import pytest
@@ -15,7 +16,46 @@ def home(tmp_path, monkeypatch):
         if name.startswith(("AFTERWIT_", "ACT_")) or name.endswith(("_API_KEY", "_BASE_URL")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("AFTERWIT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("AFTERWIT_EMBEDDER", "words")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def real_embedder(home, monkeypatch):
+    """The default embedder, for a test that depends on meaning. It is downloaded once."""
+    monkeypatch.delenv("AFTERWIT_EMBEDDER")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder."""
+    (path := tmp_path / "work").mkdir()
+    monkeypatch.chdir(path)
+    return path
+
+
+@pytest.fixture
+def project(home):
+    from afterwit import Project
+
+    with Project.open("test") as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(home, folder, capsys):
+    """Runs the command line in this process: `cli("add", text).code`, or `cli.json("add", text)["id"]`."""
+    from tests.cli.terminal import Terminal
+
+    return Terminal(capsys)
+
+
+@pytest.fixture(scope="session")
+def processes():
+    """Starts real processes without paying for the imports in each. They do not see a test's environment."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["pytest", "alembic.command", "afterwit.project", "psycopg"])
+    return context
 
 
 @pytest.fixture
