@@ -13,6 +13,7 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks.learning.printing import interval, progress
 from benchmarks.learning.scratch import scratch_project
 from benchmarks.learning.tables import banking_rows, finer_rows
 
@@ -95,15 +96,6 @@ def train(project, rows, test, **options):
     )
     print_list("Notes", report.notes)
     return report
-
-
-def progress(stage, done, total):
-    if done and (done % 50 == 0 or done == total):
-        print(f"{stage}: {done} of {total}", file=sys.stderr)
-
-
-def interval(estimate):
-    return f"{estimate.mean:.1%} ({estimate.low:.0%} to {estimate.high:.0%})"
 
 
 def print_table(figures):
