@@ -1,8 +1,13 @@
 """Which project a folder belongs to."""
 
+import json
 from pathlib import Path
 
+from afterwit.core.errors import InputError, first_line
 from afterwit.core.text import digest
+from afterwit.settings import checked
+
+BINDING = ".afterwit.json"
 
 
 def checkout_root(folder: Path) -> Path:
@@ -29,3 +34,20 @@ def default_project(folder: Path) -> str:
     root = project_root(folder)
     name = "".join(filter(str.isprintable, root.name))[:80] or "root"
     return f"{name}-{digest(str(root))[:8]}"
+
+
+def binding(folder: Path) -> dict[str, str]:
+    """The org and project that `afterwit init` tied this repository to.
+
+    The file comes with the repository, so it may name these and nothing else: no model, address or key.
+    """
+    path = project_root(folder) / BINDING
+    try:
+        bound = json.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {first_line(error)}") from error
+    if not isinstance(bound, dict) or not bound.keys() <= {"org", "project"}:
+        raise InputError(f'{path} may hold "org" and "project", and nothing else.')
+    return checked(bound, lambda name: f"{name} in {path}")

@@ -6,6 +6,7 @@ Only the standard library reads them, because a search has less time than pydant
 import json
 import math
 import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -53,6 +54,24 @@ def _headers(value: Any) -> dict[str, str]:
     return dict(headers)
 
 
+def _switch(value: Any) -> bool:
+    words = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+    if str(value).lower() not in words:
+        raise ValueError(f"must be true or false, not {value!r}")
+    return words[str(value).lower()]
+
+
+def _patterns(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = json.loads(value) if value.startswith(('["', "[]")) else [value]
+    if not isinstance(value, list | tuple):
+        raise ValueError("must be a regular expression, or a list of them")
+    try:
+        return tuple(re.compile(_text(pattern)).pattern for pattern in value)
+    except re.error as error:
+        raise ValueError(f"holds a broken regular expression: {error}") from None
+
+
 def _setting(default: Any, read: Callable[[Any], Any], about: str, *, secret: bool = False) -> Any:
     return field(default=default, repr=not secret, metadata={"read": read, "about": about, "secret": secret})
 
@@ -82,6 +101,12 @@ class Settings:
     rule_tokens: int = _setting(2_000, _number(int, 0), "Tokens of rules in a prompt.")
     example_tokens: int = _setting(1_500, _number(int, 0), "Tokens of worked examples in a prompt.")
     examples: int = _setting(6, _number(int, 0, 32), "The most worked examples in a prompt.")
+    top_k: int = _setting(5, _number(int, 1, 1_000), "The most lessons that a search gives.")
+    threshold: float = _setting(0.25, _number(float, 0, 1), "The least relevance of a lesson that a search gives.")
+    recall_tokens: int = _setting(2_000, _number(int, 1), "The most tokens that a search gives.")
+    exploration_rate: float = _setting(0.1, _number(float, 0, 1), "How often the last slot goes to a runner-up.")
+    redact_personal: bool = _setting(True, _switch, "Take emails, phone and card numbers out of recorded traffic.")
+    redact_patterns: tuple[str, ...] = _setting((), _patterns, "Regular expressions for more text to take out.")
 
 
 FIELDS = {item.name: item for item in fields(Settings)}

@@ -12,7 +12,7 @@ from afterwit.cli.output import Console, count, table
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson, Version
-    from afterwit.workflows.browse import Pattern
+    from afterwit.core.patterns import Pattern
 
 EMPTY = "There are no lessons yet. `afterwit add`, `train` and `import` make some."
 

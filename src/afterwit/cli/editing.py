@@ -7,7 +7,6 @@ import click
 
 from afterwit.cli.options import command
 from afterwit.cli.output import Console
-from afterwit.core.errors import InputError
 
 
 @command(
@@ -35,7 +34,6 @@ def rollback(console: Console, version: int | None) -> None:
 def clear(console: Console, yes: bool) -> None:
     """The project also forgets its task, so another can be trained into it."""
     project = console.project()
-    if not (yes or (sys.stdin.isatty() and click.confirm(f"Empty the playbook of {project.name}?", err=True))):
-        raise InputError("Nothing was cleared. Pass --yes to clear without being asked.")
+    console.confirm(f"Empty the playbook of {project.name}?", "Nothing was cleared.", yes=yes)
     former = project.clear()
     console.show({"cleared": True, "former_version": former}, f"Cleared. `afterwit rollback {former}` brings it back.")

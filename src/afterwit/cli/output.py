@@ -2,14 +2,19 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from afterwit.core.errors import InputError
+
 if TYPE_CHECKING:
     from afterwit.project import Project
+    from afterwit.workflows.workspace import Workspace
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -22,11 +27,24 @@ class Console:
     json: bool = False
     scope: dict[str, str] = field(default_factory=dict)
 
+    def workspace(self) -> "Workspace":
+        from afterwit.workflows.workspace import Workspace
+
+        opened = Workspace(None, self.scope)
+        click.get_current_context().call_on_close(opened.close)
+        return opened
+
     def project(self) -> "Project":
+        """If the command changes it, the index is brought up to date afterwards, so that no search has to."""
         from afterwit.project import Project
 
-        opened = Project.open(self.scope.get("project"), org=self.scope.get("org"))
-        return click.get_current_context().with_resource(opened)
+        workspace = self.workspace()
+        click.get_current_context().call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
+        return Project(workspace)
+
+    def confirm(self, question: str, otherwise: str, *, yes: bool) -> None:
+        if not (yes or (sys.stdin.isatty() and click.confirm(question, err=True))):
+            raise InputError(f"{otherwise} Pass --yes to go on without being asked.")
 
     def show(self, value: Any, text: str | Callable[[], str]) -> None:
         if self.json:

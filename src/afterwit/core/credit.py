@@ -40,6 +40,18 @@ class Credit:
         )
         return float(round(tiers + self.legacy_helpful - self.legacy_harmful, 6))
 
+    @property
+    def at_risk(self) -> bool:
+        return self.reward < 0
+
+    @property
+    def recommendation(self) -> str:
+        if self.at_risk:
+            return "unreliable"
+        if self.helpful < max(2, 2 * self.harmful):
+            return "use_with_caution"
+        return "highly_reliable" if self.helpful >= max(10, 9 * self.harmful) else "reliable"
+
 
 def earned(served: Iterable[str], feedback: Iterable[Feedback]) -> dict[str, str]:
     """The one counter that each lesson gains from an episode, given its feedback, oldest first."""
@@ -47,7 +59,7 @@ def earned(served: Iterable[str], feedback: Iterable[Feedback]) -> dict[str, str
     counters: dict[str, str] = {}
     if scores := [item.score for item in current if item.score is not None]:
         sign = "pos" if sum(scores) / len(scores) >= SUCCESS_FROM else "neg"
-        counters |= dict.fromkeys(served, f"n_cold_{sign}")
+        counters |= dict.fromkeys([*served, *(lesson for item in current for lesson in item.shown)], f"n_cold_{sign}")
         counters |= {lesson: f"n_warm_{sign}" for item in current for lesson in item.applied}
     for item in current:
         counters |= dict.fromkeys(item.helpful, "n_hot_pos") | dict.fromkeys(item.harmful, "n_hot_neg")

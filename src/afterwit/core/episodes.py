@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
+from afterwit.core.text import digest
 
 OUTCOME = "outcome"
+MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,9 @@ class Output:
     episode: str
     text: str = ""
     steps: Sequence[Any] = ()
+    part_of: str | None = None
+    """When a task searched several times: its first episode, which holds the output and the feedback."""
+    user: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -56,7 +62,20 @@ class Feedback:
     helpful: tuple[str, ...] = ()
     harmful: tuple[str, ...] = ()
     """With `helpful`: lessons whose effect was verified, or voted on."""
+    shown: tuple[str, ...] = ()
+    """Lessons that reached the agent in other ways than this episode's own search."""
 
     def __post_init__(self) -> None:
-        if self.score is not None and not 0 <= self.score <= 1:
-            raise InputError(f"A score must be from 0 to 1, not {self.score}.")
+        if self.score is not None and not (isinstance(self.score, Real) and 0 <= float(self.score) <= 1):
+            raise InputError(f"A score must be from 0 to 1, not {self.score!r}.")
+
+
+def user_key(user: str | None) -> str | None:
+    """An end user's id is often an email address, so only its hash is kept."""
+    return None if user is None else digest("user", str(user))
+
+
+def session_name(session: str | None) -> str | None:
+    if session is not None and not (0 < len(session.strip()) <= MAX_NAME_LENGTH and session.isprintable()):
+        raise InputError(f"A session needs an id of 1 to {MAX_NAME_LENGTH} printable characters.")
+    return session

@@ -11,7 +11,9 @@ from afterwit.core.text import digest, fold
 Kind = Literal["rule", "example"]
 Status = Literal["live", "pending", "retired"]
 
-DEFAULT_SECTION = "strategies_and_hard_rules"
+SECTIONS = ("strategies_and_hard_rules", "useful_code_snippets", "troubleshooting_and_pitfalls", "apis_to_use")
+"""Where learned rules go. A user may name any other."""
+DEFAULT_SECTION = SECTIONS[0]
 EXAMPLES_SECTION = "examples"
 MAX_RULE_LENGTH = 20_000
 MAX_NAME_LENGTH = 200

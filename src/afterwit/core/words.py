@@ -7,6 +7,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W{_UNSPACED}]"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:(?:[-./:'@]|::){_LETTER}+)*(?:\+\+|#)?)")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_CODE = re.compile(r"\w_\w|[^\W\d][./:]+[^\W\d]{2}|[a-z][A-Z]|[A-Z]-?\d{2}|^[A-Z]{6,}$")
 
 
 def terms(text: str) -> list[str]:
@@ -20,3 +21,9 @@ def terms(text: str) -> list[str]:
         if not (word.isalpha() and word[1:].islower()) and len(parts := _PART.findall(word)) > 1:
             found += [part.casefold() for part in parts if len(part) > 1]
     return found
+
+
+def identifiers(text: str) -> set[str]:
+    """The words that read as code: paths, snake_case, camelCase, error codes."""
+    words = (word for _, word in _TOKEN.findall(text))
+    return {word.casefold() for word in words if len(word) > 4 and _CODE.search(word)}

@@ -8,13 +8,18 @@ from typing import Any
 import numpy as np
 
 from afterwit.core.errors import InputError
+from afterwit.core.words import terms
 from afterwit.downloads import model_folder
 from afterwit.embeddings.embedder import Vectors
+from afterwit.embeddings.words import hashed
 
 DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
 MAX_TOKENS = 256
 MAX_CHARACTERS = MAX_TOKENS * 16
 THREADS_FROM = 32
+ENGLISH_VOCABULARY = 60_000
+"""Multilingual models know several times as many tokens."""
+LAST_LATIN = "\u024f"
 
 
 class OnnxEmbedder:
@@ -39,6 +44,8 @@ class OnnxEmbedder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector: Vectors = session.run(None, {name: feed[name] for name in inputs})[0][0].mean(axis=0)
         vector /= np.linalg.norm(vector)
+        if not text.isascii() and tokenizer.get_vocab_size() <= ENGLISH_VOCABULARY:
+            return _with_other_scripts(vector, text[:MAX_CHARACTERS])
         return vector
 
     @cached_property
@@ -59,3 +66,13 @@ class OnnxEmbedder:
         options.intra_op_num_threads = 1  # a short text gains nothing from more, and idle ones spin
         session = onnxruntime.InferenceSession(folder / files[1], options, ["CPUExecutionProvider"])
         return tokenizer.compile(), session, [node.name for node in session.get_inputs()]
+
+
+def _with_other_scripts(vector: Vectors, text: str) -> Vectors:
+    """To an English model all Chinese looks alike, so words in other scripts stand for themselves instead."""
+    words = terms(text)
+    if foreign := [word for word in words if LAST_LATIN < word[0] < "\u1e00" or word[0] > "\u1eff"]:
+        share = len(foreign) / len(words)
+        vector = (1 - share) * vector + share * hashed(foreign, len(vector))
+        vector /= np.linalg.norm(vector) or 1
+    return vector

@@ -1,6 +1,6 @@
 """An embedder that needs no download: it knows spelling, and nothing of meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -17,10 +17,13 @@ class WordEmbedder:
     name = "words"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            for term in terms(text):
-                code = crc32(term.encode(errors="replace"))
-                vector[code % DIMENSIONS] += 1 if code >> 31 else -1
-            vector /= np.linalg.norm(vector) or 1
-        return vectors
+        return np.stack([hashed(terms(text), DIMENSIONS) for text in texts])
+
+
+def hashed(words: Iterable[str], dimensions: int) -> Vectors:
+    vector = np.zeros(dimensions, np.float32)
+    for word in words:
+        code = crc32(word.encode(errors="replace"))
+        vector[code % dimensions] += 1 if code >> 31 else -1
+    vector /= np.linalg.norm(vector) or 1
+    return vector

@@ -80,17 +80,18 @@ class Reflector:
         return Reflection(
             group,
             insight.diagnosis.strip(),
-            tuple(self._proposal(advice) for advice in insight.rules[:MOST_RULES]),
+            tuple(proposal(advice, self.task.labels) for advice in insight.rules[:MOST_RULES]),
             tuple(rule for rule in blamed if _could_have_misled(rule, group)),
         )
 
-    def _proposal(self, advice: Advice) -> Proposal:
-        when = re.sub(r"^(if|when)\s+", "", advice.when.strip().rstrip(".,"), flags=re.IGNORECASE)
-        label = answers.label(advice.then, self.task.labels) if self.task.labels else None
-        then = f"answer {label}" if label and len(advice.then) <= len(label) + 8 else advice.then.strip()
-        if not then or when.lower() in ("", "always"):
-            return Proposal(then[:1].upper() + then[1:] if label else then, label)
-        return Proposal(f"If {_mid_sentence(when)}, {_mid_sentence(then).removesuffix('.')}.", label)
+
+def proposal(advice: Advice, labels: Sequence[str]) -> Proposal:
+    when = re.sub(r"^(if|when)\s+", "", advice.when.strip().rstrip(".,"), flags=re.IGNORECASE)
+    label = answers.label(advice.then, labels) if labels else None
+    then = f"answer {label}" if label and len(advice.then) <= len(label) + 8 else advice.then.strip()
+    if not then or when.lower() in ("", "always"):
+        return Proposal(then[:1].upper() + then[1:] if label else then, label)
+    return Proposal(f"If {_mid_sentence(when)}, {_mid_sentence(then).removesuffix('.')}.", label)
 
 
 def rules_to_show(group: Sequence[Result], playbook: Index, tokens: int) -> dict[str, Lesson]:

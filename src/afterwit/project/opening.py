@@ -10,6 +10,7 @@ from afterwit.workflows.workspace import Workspace
 class Opened:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        workspace.store  # noqa: B018 - a store that cannot be used should say so now
 
     @classmethod
     def open(cls, name: str | None = None, *, home: str | PathLike[str] | None = None, **settings: Any) -> Self:

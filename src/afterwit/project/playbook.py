@@ -5,11 +5,12 @@ from os import PathLike
 from pathlib import Path
 
 from afterwit.core.lessons import DEFAULT_SECTION, EXAMPLES_SECTION, Lesson, Status, Version
+from afterwit.core.patterns import Pattern
 from afterwit.core.task import Task
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable
 from afterwit.workflows import browse, edit, transfer
-from afterwit.workflows.browse import Difference, Pattern
+from afterwit.workflows.browse import Difference
 from afterwit.workflows.transfer import Format, Imported
 
 

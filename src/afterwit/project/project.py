@@ -1,10 +1,14 @@
 """`Project`: every use case, in one object."""
 
+from afterwit.project.bootstrapping import Bootstrapping
 from afterwit.project.learning import Learning
+from afterwit.project.memory import Memory
+from afterwit.project.overview import Overview
 from afterwit.project.playbook import Playbook
+from afterwit.project.prompting import Prompting
 
 
-class Project(Playbook, Learning):
+class Project(Playbook, Memory, Learning, Bootstrapping, Prompting, Overview):
     """The scope of everything: a playbook, its task and its episodes.
 
     Each method has an async twin with an `a` in front: `add` and `aadd`, `train` and `atrain`.

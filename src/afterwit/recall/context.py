@@ -7,7 +7,7 @@ import numpy as np
 
 from afterwit.core.lessons import Lesson
 from afterwit.core.text import clip, digest, estimate_tokens, fold
-from afterwit.recall import neighbours
+from afterwit.recall import neighbours, ranking
 from afterwit.recall.index import Index, Match, best
 from afterwit.recall.lexicon import Floats, Rows
 
@@ -67,14 +67,14 @@ def select(index: Index, query: str, allowance: Allowance, *, labelled: bool, un
     """With `unseen`, the query's own example is left out, so that a score cannot come from copying it."""
     if not len(index):
         return Context()
-    own = index.row_with_key(digest(fold(query)))
+    own = index.row_with_key(digest(fold(query))) if unseen else None
     reusable = own is not None and index.lessons[own].content == query
     match = index.match(query, index.vectors[own] if reusable and own is not None else None)
     rows = index.examples[index.examples != own] if unseen else index.examples
     context = _with_rules(index, match, allowance.rule_tokens)
     if not len(rows) or not allowance.examples:
         return context
-    relevance = match.relevance
+    relevance = match.likeness
     chosen = [int(row) for row in best(relevance, rows, allowance.examples)]
     context = replace(context, nearest_example=index.lessons[int(best(match.meaning, rows, 1)[0])])
     if labelled:
@@ -100,13 +100,14 @@ def fitting(index: Index, scores: Floats, rows: Rows, tokens: int) -> list[int]:
 
 def _with_rules(index: Index, match: Match, tokens: int) -> Context:
     sizes, rules, relevance = index.traits["tokens"], index.rules, match.relevance
+    ranked = relevance + ranking.learned(index, match)[0] if sizes[rules].sum() > tokens else relevance
     pinned = rules[index.traits["pinned"][rules]]
     if sizes[rules].sum() <= tokens:
         standing, retrieved = rules, []
     elif (spare := tokens - int(sizes[pinned].sum())) >= 0:
-        standing, retrieved = pinned, fitting(index, relevance, np.setdiff1d(rules, pinned), spare)
+        standing, retrieved = pinned, fitting(index, ranked, np.setdiff1d(rules, pinned), spare)
     else:
-        standing, retrieved = pinned[:0], fitting(index, relevance, pinned, tokens)
+        standing, retrieved = pinned[:0], fitting(index, ranked, pinned, tokens)
     served = np.concatenate([standing, np.array(retrieved, np.int64)])
     nearest = [row for row in best(relevance, served, 1) if relevance[row] >= APPLIES_FROM]
     return Context(

@@ -1,6 +1,6 @@
 """The live lessons of one playbook version, arranged for search."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,22 +8,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from afterwit.core.credit import Credit
 from afterwit.core.lessons import Change, Lesson
-from afterwit.core.text import digest, estimate_tokens
+from afterwit.core.text import estimate_tokens
 from afterwit.embeddings import Embedder, Vectors
+from afterwit.recall.codes import Codes, code, codes, places
+from afterwit.recall.experience import Experience
 from afterwit.recall.lexicon import Floats, Lexicon, Rows
+from afterwit.recall.shelf import Shelf
 
 WORD_WEIGHT = 0.2
+SHARED_WORDS = 0.1
+WHOLE_QUERY = 0.5
 LINE_TOKENS = 2
 TRAITS = np.dtype([("id", "u8"), ("rule", "?"), ("pinned", "?"), ("tokens", "i4"), ("section", "u8"), ("domain", "u8")])
 
 
-def code(name: str | None) -> int:
-    """A name as a number, so that filters are array comparisons."""
-    return int(digest(name)[:16], 16)
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Match:
     """How near each lesson is to one query."""
 
@@ -33,8 +34,14 @@ class Match:
     coverage: Floats
     """The share of the query's words, weighted by rarity, that the lesson has."""
 
-    @property
+    @cached_property
     def relevance(self) -> Floats:
+        """On the scale of a cosine. Shared words can only raise it, so either kind of match is enough alone."""
+        return self.meaning + (1 - self.meaning) * (SHARED_WORDS * self.words + WHOLE_QUERY * self.coverage**2)
+
+    @property
+    def likeness(self) -> Floats:
+        """Symmetric, as a vote among examples needs."""
         return _blend(self.meaning, self.words)
 
 
@@ -43,10 +50,11 @@ class Index:
     """Immutable. Row `i` of every array belongs to `lessons[i]`."""
 
     embedder: Embedder
-    lessons: Sequence[Lesson] = ()
+    lessons: Shelf = field(default_factory=Shelf)
     vectors: Vectors = field(default_factory=lambda: np.zeros((0, 0), np.float32))
     traits: NDArray[Any] = field(default_factory=lambda: np.zeros(0, TRAITS))
     lexicon: Lexicon = field(default_factory=Lexicon.empty)
+    experience: Experience = field(default_factory=Experience)
 
     def __len__(self) -> int:
         return len(self.traits)
@@ -63,6 +71,17 @@ class Index:
         rows = np.flatnonzero(self.traits["id"] == code(lesson_id))
         return self.lessons[rows[0]] if len(rows) else None
 
+    def rows_of(self, lessons: Codes) -> tuple[Rows, NDArray[np.bool_]]:
+        """The row of each lesson, by the code of its id, and whether it is here at all."""
+        if not len(self) or not len(lessons):
+            return np.zeros(len(lessons), np.intp), np.zeros(len(lessons), bool)
+        order, ordered = self._by_id
+        found, there = places(ordered, lessons)
+        return order[found], there
+
+    def credit(self, row: int) -> Credit:
+        return self.experience.credit(int(self.traits["id"][row]))
+
     def row_with_key(self, key: str) -> int | None:
         return self._rows_by_key.get(key)
 
@@ -73,7 +92,7 @@ class Index:
         return Match(vector, meaning, *self.lexicon.match(query))
 
     def among(self, rows: Rows) -> Floats:
-        """The relevance of a few lessons to each other."""
+        """The likeness of a few lessons to each other."""
         vectors = self.vectors[rows]
         return _blend(vectors @ vectors.T, self.lexicon.among([self.lessons[row].content for row in rows]))
 
@@ -85,7 +104,7 @@ class Index:
     ) -> "Index":
         """With `lessons` in place of their earlier revisions. `embedder` may be one that remembers vectors."""
         latest = {lesson.id: lesson for lesson in lessons}
-        touched = np.array([code(key) for key in (*latest, *gone)], np.uint64)
+        touched = codes([*latest, *gone])
         if not len(touched):
             return self
         live = [lesson for lesson in latest.values() if lesson.status == "live"]
@@ -96,21 +115,26 @@ class Index:
         former = {int(self.traits["id"][row]): row for row in np.flatnonzero(np.isin(self.traits["id"], touched))}
         ranks = [former.get(int(key), len(self) + offset) for offset, key in enumerate(traits["id"])]
         order = np.argsort(np.concatenate([kept, np.array(ranks, np.int64)]))
-        places = np.argsort(order)
+        ranked = np.argsort(order)
         moved = np.full(len(self), -1)
-        moved[kept] = places[: len(kept)]
+        moved[kept] = ranked[: len(kept)]
 
         texts = [lesson.content for lesson in live]
         parts = [self.vectors[kept]] if len(kept) else []
         parts += [(embedder or self.embedder).embed(texts)] if texts else []
-        everyone = [*(self.lessons[row] for row in kept.tolist()), *live]
         return Index(
             self.embedder,
-            [everyone[row] for row in order],
+            self.lessons.rearranged(kept, live, order),
             np.concatenate(parts)[order] if parts else self.vectors[:0],
             np.concatenate([self.traits[kept], traits])[order],
-            self.lexicon.rearranged(moved, texts, places[len(kept) :], len(order)),
+            self.lexicon.rearranged(moved, texts, ranked[len(kept) :], len(order)),
+            self.experience,
         )
+
+    @cached_property
+    def _by_id(self) -> tuple[Rows, Codes]:
+        order = np.argsort(self.traits["id"])
+        return order, self.traits["id"][order]
 
     @cached_property
     def _rows_by_key(self) -> dict[str, int]:
@@ -132,4 +156,11 @@ def _blend(meaning: Floats, words: Floats) -> Floats:
 def _traits(lesson: Lesson) -> tuple[int, bool, bool, int, int, int]:
     tokens = estimate_tokens(lesson.content + (lesson.answer or "")) + LINE_TOKENS
     rule = lesson.kind == "rule"
-    return code(lesson.id), rule, lesson.pinned, tokens, code(lesson.section), code(lesson.domain)
+    return (
+        code(lesson.id),
+        rule,
+        lesson.pinned,
+        tokens,
+        code(lesson.section.casefold()),
+        code((lesson.domain or "").casefold()),
+    )

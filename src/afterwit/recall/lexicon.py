@@ -1,6 +1,6 @@
 """Exact-word matching: an inverted index in flat arrays, weighted by how rare each term is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 from zlib import crc32
@@ -8,14 +8,22 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from afterwit.core.words import terms
+from afterwit.core.words import identifiers, terms
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.integer[Any]]
 
+RARE_HOLDERS = 3
+RARE_SHARE = 0.002
+IDENTIFIER_COVERAGE = 0.75
+
 
 def codes_of(text: str) -> NDArray[np.uint32]:
-    return np.fromiter({crc32(term.encode(errors="replace")) for term in terms(text)}, np.uint32)
+    return _codes(terms(text))
+
+
+def _codes(words: Iterable[str]) -> NDArray[np.uint32]:
+    return np.fromiter({crc32(word.encode(errors="replace")) for word in words}, np.uint32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +50,10 @@ class Lexicon:
         return type(self)(codes, rows, np.sqrt(np.bincount(rows, squares, size)) + 1e-9)
 
     def match(self, query: str) -> tuple[Floats, Floats]:
-        """For each text: its cosine with the query, and the share of the query's weight that it holds."""
+        """For each text: its cosine with the query, and how much of the query it covers.
+
+        A rare identifier is the point of a query however long the rest is, so it covers most of it.
+        """
         starts, ends = self._spans(codes_of(query))
         squares = _rarity(ends - starts, len(self.norms)) ** 2
         shared = np.zeros(len(self.norms))
@@ -50,7 +61,12 @@ class Lexicon:
             shared[self.rows[start:end]] += square
         # A word that no text has says nothing about which is nearest, but does make the query less covered.
         known = np.sqrt(squares[ends > starts].sum()) + 1e-9
-        return shared / (self.norms * known), shared / (squares.sum() + 1e-9)
+        coverage = shared / (squares.sum() + 1e-9)
+        for start, end in zip(*self._spans(_codes(identifiers(query))), strict=True):
+            if end - start <= max(RARE_HOLDERS, RARE_SHARE * len(shared)):
+                holders = self.rows[start:end]
+                coverage[holders] = np.maximum(coverage[holders], IDENTIFIER_COVERAGE)
+        return shared / (self.norms * known), coverage
 
     def among(self, texts: Sequence[str]) -> Floats:
         """The cosine of every pair of a few texts."""

@@ -52,6 +52,14 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    def scrub(self) -> None:
+        """Make deleted text leave the files. SQLite zeroes what it frees, but its log keeps old pages."""
+        if not self._sqlite:
+            return
+        with self._failures(), self._turn(), self._engine.connect() as connection:
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+                raise RunError(f"It is erased, but stays in {self.name}-wal until every process closes the store.")
+
     def close(self) -> None:
         self._engine.dispose()
 

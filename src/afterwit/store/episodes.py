@@ -51,6 +51,8 @@ def append_outputs(tx: Transaction, new: Sequence[Output]) -> None:
             "text_id": texts.optional(item.text),
             "steps_id": texts.json(item.steps),
             "details_id": texts.json(item.details),
+            "part_of": item.part_of,
+            "user": item.user,
         }
         last = latest.get(item.episode, {"number": 0})
         if not row.items() <= last.items():
@@ -97,10 +99,26 @@ def latest_outputs(tx: Transaction, wanted: Iterable[str]) -> dict[str, Output]:
             episode=row.episode_id,
             text=texts.text(row.text_id),
             steps=texts.json(row.steps_id, ()),
+            part_of=row.part_of,
+            user=row.user,
             details=texts.json(row.details_id, {}),
         )
         for row in rows
     }
+
+
+def in_session(tx: Transaction, session: str) -> list[str]:
+    """The searches that were pinned to a session, oldest first."""
+    query = tx.select(episodes, episodes.c.id, episodes.c.created_at, episodes.c.source)
+    rows = tx.rows(query.where(episodes.c.session == session))
+    return [row.id for row in sorted(rows, key=lambda row: row.created_at) if row.source == "recall"]
+
+
+def logged(tx: Transaction, log_ids: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The episode and the lesson behind each log id that exists."""
+    query = tx.select(servings, servings.c.log_id, servings.c.episode_id, servings.c.lesson_id)
+    wanted = (number for number in log_ids if 0 <= number < 2**63)
+    return {row[0]: (row[1], row[2]) for row in tx.rows_among(query, servings.c.log_id, wanted)}
 
 
 def learned_inputs(tx: Transaction, *, before: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Feedback, append-only, and the counters that follow from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 from afterwit.core import ids
@@ -13,7 +13,7 @@ from afterwit.store.scope import Transaction
 from afterwit.store.texts import TextReader, TextWriter
 
 _COUNTERS = tuple(Credit.__dataclass_fields__)
-_PLAIN_FIELDS = ("key", "score", "applied", "helpful", "harmful")
+_PLAIN_FIELDS = ("key", "score", "applied", "helpful", "harmful", "shown")
 
 
 def append(tx: Transaction, new: Sequence[Feedback]) -> list[Feedback]:
@@ -53,6 +53,7 @@ def given(tx: Transaction, wanted: Iterable[str]) -> defaultdict[str, list[Feedb
                 applied=tuple(row.applied),
                 helpful=tuple(row.helpful),
                 harmful=tuple(row.harmful),
+                shown=tuple(row.shown),
             )
         )
     return found
@@ -64,18 +65,55 @@ def credit(tx: Transaction, lessons: Iterable[str] | None = None) -> defaultdict
     return defaultdict(Credit, {row[0]: Credit(*row[1:]) for row in rows})
 
 
+def credit_since(tx: Transaction, clock: int) -> dict[str, Credit]:
+    query = tx.select(counters, counters.c.lesson_id, *(counters.c[name] for name in _COUNTERS))
+    return {row[0]: Credit(*row[1:]) for row in tx.rows(query.where(counters.c.clock > clock))}
+
+
+def judged_since(tx: Transaction, clock: int, limit: int) -> list[str]:
+    """The episodes with the latest feedback, oldest first. Training's own are left out: they were not searches."""
+    judged = schema.episodes
+    query = tx.select(feedback, feedback.c.episode_id).join(judged, tx.on(judged, judged.c.id == feedback.c.episode_id))
+    query = query.where(feedback.c.number > clock, judged.c.source.in_(("recall", "trace")))
+    latest = dict.fromkeys(row[0] for row in tx.rows(query.order_by(feedback.c.number.desc()).limit(2 * limit)))
+    return list(latest)[:limit][::-1]
+
+
+def withdraw(tx: Transaction, wanted: Collection[str]) -> None:
+    """Take back the credit that these episodes gave, before they are erased."""
+    add_credit(tx, _totals(tx, wanted, -1))
+
+
+def recount(tx: Transaction) -> None:
+    """Make the counters again from the feedback."""
+    tx.update(counters, clock=_tick(tx, 1), **{name: 0 for name in _COUNTERS if name.startswith("n_")})
+    judged = [row[0] for row in tx.rows(tx.select(feedback, feedback.c.episode_id).distinct())]
+    add_credit(tx, _totals(tx, judged, 1))
+
+
+def _totals(tx: Transaction, wanted: Collection[str], sign: int) -> dict[str, dict[str, float]]:
+    moves: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
+    shown = episodes.served(tx, wanted)
+    for episode, said in given(tx, wanted).items():
+        for lesson, counter in earned((serving.lesson for serving in shown[episode]), said).items():
+            moves[lesson][counter] += sign
+    return moves
+
+
 def add_credit(tx: Transaction, moves: Mapping[str, Mapping[str, float]]) -> None:
-    held = credit(tx, moves)
+    if not moves:
+        return
+    held, clock = credit(tx, moves), _tick(tx, 1)
     rows = []
     for lesson, move in moves.items():
         total = Counter(asdict(held[lesson]))
         total.update(move)
-        rows.append({"lesson_id": lesson, **total})
-    tx.insert(counters, rows, replacing=_COUNTERS)
+        rows.append({"lesson_id": lesson, "clock": clock, **total})
+    tx.insert(counters, rows, replacing=(*_COUNTERS, "clock"))
 
 
 def _insert(tx: Transaction, fresh: Sequence[Feedback]) -> None:
-    clock = projects.state(tx).feedback_clock
+    clock = _tick(tx, len(fresh)) - len(fresh)
     texts = TextWriter()
     rows = [
         {name: getattr(item, name) for name in _PLAIN_FIELDS}
@@ -89,4 +127,9 @@ def _insert(tx: Transaction, fresh: Sequence[Feedback]) -> None:
     ]
     texts.save(tx)
     tx.insert(feedback, rows)
-    tx.update(schema.projects, feedback_clock=clock + len(fresh))
+
+
+def _tick(tx: Transaction, steps: int) -> int:
+    clock = projects.state(tx).feedback_clock + steps
+    tx.update(schema.projects, feedback_clock=clock)
+    return clock

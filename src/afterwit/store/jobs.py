@@ -1,12 +1,15 @@
 """Long work as a job whose finished steps are kept, so that running it again repeats nothing."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Literal
+
+from sqlalchemy import func
 
 from afterwit.core import ids
 from afterwit.store.schema import job_steps, jobs
-from afterwit.store.scope import Store, Transaction
+from afterwit.store.scope import Query, Store, Transaction
 
 Status = Literal["pending", "running", "stopped", "failed", "done"]
 
@@ -19,30 +22,53 @@ class Job:
     id: str = field(default_factory=ids.uuid)
     status: Status = "pending"
     attempts: int = 0
-    input: Mapping[str, Any] = field(default_factory=dict)
-    result: Mapping[str, Any] | None = None
+    episode_id: str | None = None
+    """The episode that the job is about, if it is about one."""
     error: str | None = None
-    usage: Mapping[str, Any] = field(default_factory=dict)
-    """What all its attempts have spent."""
     created_at: str = field(default_factory=ids.now)
     updated_at: str = field(default_factory=ids.now)
 
 
+def with_key(tx: Transaction, key: str) -> list[Job]:
+    return _read(tx, _query(tx).where(jobs.c.key == key))
+
+
 def unfinished(tx: Transaction, key: str) -> Job | None:
-    return next(iter(find(tx, jobs.c.key == key, jobs.c.status != "done")), None)
+    return next((job for job in with_key(tx, key) if job.status != "done"), None)
 
 
-def find(tx: Transaction, *conditions: Any) -> list[Job]:
-    query = tx.select(jobs, *(jobs.c[name] for name in Job.__dataclass_fields__)).where(*conditions)
-    return sorted((Job(**row._asdict()) for row in tx.rows(query)), key=lambda job: job.created_at)
+def of_kind(tx: Transaction, kind: str, status: Status, *, limit: int | None = None) -> list[Job]:
+    """Oldest first."""
+    query = _query(tx).where(jobs.c.kind == kind, jobs.c.status == status)
+    return _read(tx, query.order_by(jobs.c.created_at).limit(limit))
+
+
+def counts(tx: Transaction) -> Counter[tuple[str, str]]:
+    """How many jobs there are of each kind and status."""
+    query = tx.select(jobs, jobs.c.kind, jobs.c.status, func.count()).group_by(jobs.c.kind, jobs.c.status)
+    return Counter({(row[0], row[1]): row[2] for row in tx.rows(query)})
+
+
+def move(tx: Transaction, moved: Iterable[Job], status: Status, error: str | None = None) -> None:
+    """Unlike `save`, this does not bring back a job that has been erased."""
+    started = jobs.c.attempts + int(status == "running")
+    for job in moved:
+        tx.update(jobs, jobs.c.id == job.id, status=status, error=error, attempts=started, updated_at=ids.now())
 
 
 def save(tx: Transaction, job: Job) -> None:
     """A job that is done gives up its steps: they hold copies of users' text, and have no more use."""
-    changing = ("status", "attempts", "result", "error", "usage", "updated_at")
-    tx.insert(jobs, [asdict(job) | {"updated_at": ids.now()}], replacing=changing)
+    tx.insert(jobs, [asdict(job) | {"updated_at": ids.now()}], replacing=("status", "attempts", "error", "updated_at"))
     if job.status == "done":
         tx.delete(job_steps, job_steps.c.job_id == job.id)
+
+
+def _query(tx: Transaction) -> Query:
+    return tx.select(jobs, *(jobs.c[name] for name in Job.__dataclass_fields__))
+
+
+def _read(tx: Transaction, query: Query) -> list[Job]:
+    return [Job(**row._asdict()) for row in tx.rows(query)]
 
 
 class Steps:

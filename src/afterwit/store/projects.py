@@ -1,22 +1,13 @@
 """A project's own row: its live pointer, clocks, task and settings."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
+from afterwit.core.state import State
 from afterwit.core.task import Task
 from afterwit.store.schema import projects
 from afterwit.store.scope import Transaction
-
-
-@dataclass(frozen=True, slots=True)
-class State:
-    """The clocks only rise, so a reader knows from them whether what it holds is current."""
-
-    live_version: int
-    playbook_clock: int
-    feedback_clock: int
-    erasures: int
 
 
 def state(tx: Transaction) -> State:

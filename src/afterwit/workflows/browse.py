@@ -1,28 +1,13 @@
 """Reading the playbook: its lessons with their credit, and its history."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from afterwit.core.credit import Credit
 from afterwit.core.lessons import Lesson, Status, Version
+from afterwit.core.patterns import Pattern, fields_of
 from afterwit.core.task import Task
 from afterwit.store import feedback, lessons, playbook, projects
 from afterwit.workflows.workspace import Workspace
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Pattern(Lesson):
-    """A lesson, with what is known of its worth."""
-
-    credit: Credit
-    proven: bool
-
-    def to_dict(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in Lesson.__dataclass_fields__}
-        counters = {name: value for name, value in asdict(self.credit).items() if name.startswith("n_")}
-        worth = {"helpful": self.credit.helpful, "harmful": self.credit.harmful, "proven": self.proven}
-        return fields | {"kind": self.kind} | worth | counters | {"cumulative_v15_reward": self.credit.reward}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +66,7 @@ def patterns(
         credit, proven = feedback.credit(tx, ids), playbook.proven(tx)
     return [
         Pattern(
-            **{name: getattr(lesson, name) for name in Lesson.__dataclass_fields__},
+            **fields_of(lesson),
             credit=credit[lesson.id],
             proven=lesson.version in proven,
         )

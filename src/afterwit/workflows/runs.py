@@ -22,12 +22,12 @@ from afterwit.learning.plugins import Function, Plugins, identity
 from afterwit.learning.reflector import Reflector
 from afterwit.learning.scoring import Progress, Scorer, silent
 from afterwit.learning.screening import Screen
-from afterwit.models import BudgetError, Client, Limits, Memo, Meter, Model, Usage, open_model
+from afterwit.models import BudgetError, Client, Limits, Memo, Meter, Model, open_model
 from afterwit.models.specs import PROVIDERS
 from afterwit.recall import Allowance, Index
 from afterwit.redaction import Redactor
 from afterwit.settings import ROLES, Settings
-from afterwit.store import jobs
+from afterwit.store import jobs, spending
 from afterwit.store.jobs import Job, Steps
 from afterwit.workflows import browse
 from afterwit.workflows.vectors import RememberingEmbedder
@@ -74,6 +74,7 @@ class Run:
     ) -> None:
         self.progress = progress or silent
         self.approve = approve
+        self.kind = "ask"
         self.workspace = workspace
         self.settings = chosen = workspace.settings(overrides)
         self.redact = workspace.redactor(chosen)
@@ -89,6 +90,10 @@ class Run:
 
     async def __aexit__(self, *_error: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        if self.meter.usage.calls:
+            with self.workspace.store.write() as tx:
+                names = ", ".join(dict.fromkeys(model.name for model in self._models.values()))
+                spending.append(tx, self.kind, names, self.meter.usage.to_dict())
         for model in self._models.values():
             await model.aclose()
 
@@ -150,7 +155,7 @@ class Run:
         The job stays unfinished after an error, or if the block sets `rows_left`.
         """
         key = digest(kind, work, [function and identity(function) for function in functions], self._endpoint)
-        store = self.workspace.store
+        store, self.kind = self.workspace.store, kind
         with store.write() as tx:
             job = jobs.unfinished(tx, key) or Job(kind=kind, key=key)
             job = replace(job, status="running", attempts=job.attempts + 1, error=None)
@@ -166,7 +171,7 @@ class Run:
             raise
         finally:
             with store.write() as tx:
-                jobs.save(tx, replace(job, usage=(Usage.from_dict(job.usage) + self.meter.usage).to_dict()))
+                jobs.save(tx, job)
 
     @cached_property
     def _endpoint(self) -> object:

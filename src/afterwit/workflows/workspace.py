@@ -2,73 +2,113 @@
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from afterwit import identity, settings
-from afterwit.core.errors import RunError, first_line
+from afterwit.coldstart import spool
+from afterwit.coldstart.glance import Glance
+from afterwit.core.errors import AfterwitError, RunError, first_line
 from afterwit.core.scope import Scope
+from afterwit.core.state import State
 from afterwit.embeddings import open_embedder
 from afterwit.recall import Index
 from afterwit.redaction import Redactor
 from afterwit.settings import Settings
-from afterwit.store import Database, Store, lessons, projects
-from afterwit.workflows.vectors import RememberingEmbedder
+from afterwit.workflows.live import LiveIndex
+
+if TYPE_CHECKING:
+    from afterwit.store import Store, Transaction
 
 LEAST_KEY_LENGTH = 16
 
 
 class Workspace:
-    """Safe to share between threads."""
+    """Safe to share between threads. The store is opened, and its library imported, on first use."""
 
     def __init__(self, home: Path | None, arguments: Mapping[str, Any]) -> None:
         self.home = home or settings.default_home()
         self._arguments = arguments
-        first = settings.load(self.home, arguments)
+        first = settings.load(self.home, arguments, remembered=identity.binding(Path.cwd()))
         name = identity.default_project(Path.cwd()) if first.project is None else first.project
         self.scope = Scope(first.org, name)
-        try:
-            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise RunError(f"{self.home} cannot be made: {first_line(error)}. Set AFTERWIT_HOME.") from error
-        self.store = Store(Database(first.database_url or self.home / "afterwit.db"), self.scope)
+        self.database = first.database_url or self.home / "afterwit.db"
+        self.folder = self.home / "projects" / self.scope.project_id
+        self.live = LiveIndex(self)
+        self._glance = None if isinstance(self.database, str) else Glance(self.database, self.scope.project_id)
+        self._store: Store | None = None
         self._lock = threading.Lock()
-        self._live: tuple[projects.State, Index] | None = None
+
+    @property
+    def store(self) -> "Store":
+        with self._lock:
+            if self._store is None:
+                from afterwit.store import Database, Store
+
+                try:
+                    self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+                except OSError as error:
+                    raise RunError(f"{self.home} cannot be made: {first_line(error)}. Set AFTERWIT_HOME.") from error
+                self._store = Store(Database(self.database), self.scope)
+            return self._store
+
+    def state(self) -> State:
+        return self._row()[0]
 
     def settings(self, overrides: Mapping[str, Any] | None = None) -> Settings:
-        with self.store.read() as tx:
-            remembered = projects.settings(tx)
-        return settings.load(self.home, self._arguments, overrides or {}, remembered=remembered)
+        return settings.load(self.home, self._arguments, overrides or {}, remembered=self._row()[1])
 
-    def redactor(self, chosen: Settings | None = None) -> Redactor:
-        """For secrets, which are taken out of every text on its way in. Our own keys count among them."""
-        keys = [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
-        keys.append((chosen or self.settings()).api_key or "")
-        return Redactor(values=[key for key in keys if len(key) >= LEAST_KEY_LENGTH])
+    def redactor(self, chosen: Settings | None = None, *, traffic: bool = False) -> Redactor:
+        """Every text loses its secrets on its way in, our own keys among them; `traffic` loses personal data too."""
+        chosen = chosen or self.settings()
+        keys = [chosen.api_key or "", *(os.environ[name] for name in os.environ if name.endswith("_API_KEY"))]
+        return Redactor(
+            personal=traffic and chosen.redact_personal,
+            values=[key for key in keys if len(key) >= LEAST_KEY_LENGTH],
+            patterns=chosen.redact_patterns,
+        )
 
     def playbook(self, chosen: Settings, version: int | None = None) -> tuple[int, Index]:
         """A version's number and index. The live one is checked against the store at every call."""
         embedder = open_embedder(chosen.embedder)
-        with self._lock:
-            with self.store.read() as tx:
-                state = projects.state(tx)
-                live = version in (None, state.live_version)
-                known, index = self._live if self._live and live else (None, Index(embedder))
-                if known is None or known.erasures != state.erasures or index.embedder is not embedder:
-                    index, gone = Index(embedder), []
-                    changed = lessons.current(tx) if live else lessons.in_version(tx, version or 0)
-                elif known.playbook_clock != state.playbook_clock:
-                    gone = lessons.changed_since(tx, known.playbook_clock)
-                    changed = lessons.current(tx, gone)
-                else:
-                    return state.live_version, index
-            remembering = RememberingEmbedder(self.store, embedder)
-            index = index.revised(changed, gone=gone, embedder=remembering)
-            remembering.save()
-            if live:
-                self._live = state, index
-        return state.live_version if version is None else version, index
+        state, index = self.live.current(embedder)
+        if version is None or version == state.live_version:
+            return state.live_version, index
+        from afterwit.workflows.indexing import index_of_version
+
+        return version, index_of_version(self.store, index, version)
+
+    @contextmanager
+    def write_with_spool(self) -> Iterator["Transaction"]:
+        """A write transaction in which every search that was logged so far, by any process, is an episode."""
+        from afterwit.store import episodes
+
+        with self.store.write() as tx:
+            waiting = spool.waiting(self.folder / "spool")
+            episodes.append(tx, list(waiting.values()))
+            yield tx
+        for path in waiting:
+            path.unlink(missing_ok=True)
+
+    def prepare_if_changed(self, since: State) -> None:
+        """The change is stored already. If indexing fails, as it does offline, the next search will say why."""
+        with suppress(AfterwitError):
+            if self.state() != since:
+                self.playbook(self.settings())
 
     def close(self) -> None:
-        self.store.database.close()
+        self.live.save()
+        if self._glance:
+            self._glance.close()
+        if self._store:
+            self._store.database.close()
+
+    def _row(self) -> tuple[State, dict[str, Any]]:
+        if self._glance and (row := self._glance()):
+            return row
+        from afterwit.store import projects
+
+        with self.store.read() as tx:
+            return projects.state(tx), projects.settings(tx)

@@ -5,9 +5,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from afterwit.core.errors import RunError
-
-FORMAT = 1
-"""The newest file in `versions/`. Stated here so that an ordinary start does not import Alembic."""
+from afterwit.core.state import FORMAT
 
 
 def is_current(connection: Connection) -> bool:

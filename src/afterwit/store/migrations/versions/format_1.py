@@ -43,9 +43,11 @@ def upgrade() -> None:
         sa.Column("n_cold_neg", sa.Integer(), nullable=False),
         sa.Column("legacy_helpful", sa.Double(), nullable=False),
         sa.Column("legacy_harmful", sa.Double(), nullable=False),
+        sa.Column("clock", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "lesson_id"),
     )
+    op.create_index("counters_by_clock", "counters", ["project_id", "clock"])
     op.create_table(
         "episodes",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -54,7 +56,7 @@ def upgrade() -> None:
         sa.Column("source", sa.String(64), nullable=False),
         sa.Column("input_id", sa.String(64), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("session", sa.String(64)),
+        sa.Column("session", sa.Text()),
         sa.Column("user", sa.String(64)),
         sa.Column("details_id", sa.String(64)),
         sa.Column("created_at", sa.String(32), nullable=False),
@@ -75,6 +77,7 @@ def upgrade() -> None:
         sa.Column("applied", sa.JSON(), nullable=False),
         sa.Column("helpful", sa.JSON(), nullable=False),
         sa.Column("harmful", sa.JSON(), nullable=False),
+        sa.Column("shown", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "number"),
@@ -110,17 +113,15 @@ def upgrade() -> None:
         sa.Column("key", sa.String(64), nullable=False),
         sa.Column("status", sa.String(64), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("input", sa.JSON(), nullable=False),
-        sa.Column("result", sa.JSON(none_as_null=True)),
+        sa.Column("episode_id", sa.String(64)),
         sa.Column("error", sa.Text()),
-        sa.Column("usage", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.String(32), nullable=False),
         sa.Column("updated_at", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "id"),
     )
     op.create_index("jobs_by_key", "jobs", ["project_id", "key"])
-    op.create_index("jobs_by_status", "jobs", ["project_id", "status", "kind"])
+    op.create_index("jobs_by_status", "jobs", ["project_id", "kind", "status", "created_at"])
     op.create_table(
         "outputs",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -129,11 +130,24 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("text_id", sa.String(64)),
         sa.Column("steps_id", sa.String(64)),
+        sa.Column("part_of", sa.String(64)),
+        sa.Column("user", sa.String(64)),
         sa.Column("details_id", sa.String(64)),
         sa.Column("created_at", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "episode_id", "number"),
     )
+    op.create_table(
+        "quotas",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("account", sa.String(64), nullable=False),
+        sa.Column("used", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.Double()),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "account"),
+    )
+    op.create_index("quotas_by_expiry", "quotas", ["project_id", "expires_at"])
     op.create_table(
         "rejections",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -183,6 +197,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", "episode_id", "position"),
     )
     op.create_index("servings_by_log_id", "servings", ["project_id", "log_id"])
+    op.create_table(
+        "spending",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("kind", sa.String(64), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("usage", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "id"),
+    )
+    op.create_index("spending_by_time", "spending", ["project_id", "created_at"])
     op.create_table(
         "texts",
         sa.Column("org_id", sa.String(64), nullable=False),

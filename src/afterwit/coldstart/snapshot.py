@@ -1,0 +1,87 @@
+"""An index on disk, as arrays that are mapped and not parsed. Deleting it loses nothing.
+
+Lessons and experience are separate files, because feedback changes far more often than the playbook.
+"""
+
+import json
+import mmap
+from collections.abc import Mapping
+from dataclasses import astuple, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from afterwit.core.state import State
+from afterwit.embeddings import Embedder
+from afterwit.files import replacing
+from afterwit.recall.experience import ENTRY, Experience
+from afterwit.recall.index import TRAITS, Index
+from afterwit.recall.lexicon import Lexicon
+from afterwit.recall.shelf import Packed, Shelf
+
+LAYOUT = 1
+"""Raise it when the arrays, a lesson's fields or the making of terms change."""
+ALIGNMENT = 64
+_RECORDS = {"traits": TRAITS, "entries": ENTRY}
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def load_lessons(folder: Path, embedder: Embedder) -> tuple[State, Index] | None:
+    if not (found := _read(folder / "lessons.snapshot", embedder)):
+        return None
+    state, arrays = found
+    shelf = Shelf(Packed(arrays["data"], arrays["ends"]))
+    lexicon = Lexicon(arrays["codes"], arrays["rows"], arrays["norms"])
+    return state, Index(embedder, shelf, arrays["vectors"], arrays["traits"], lexicon)
+
+
+def load_experience(folder: Path, embedder: Embedder) -> tuple[State, Experience] | None:
+    found = _read(folder / "experience.snapshot", embedder)
+    return (found[0], Experience(**found[1])) if found else None
+
+
+def save(folder: Path, part: str, state: State, index: Index) -> None:
+    if part == "experience":
+        arrays = _arrays(index.experience)
+    else:
+        arrays = _arrays(index.lessons.packed()) | _arrays(index.lexicon)
+        arrays |= {"vectors": index.vectors, "traits": index.traits}
+    shapes = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
+    header = {"layout": LAYOUT, "embedder": index.embedder.name, "state": astuple(state), "arrays": shapes}
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(folder / f"{part}.snapshot") as file:
+        file.write(json.dumps(header).encode() + b"\n")
+        for array in arrays.values():
+            file.write(bytes(-file.tell() % ALIGNMENT))
+            np.ascontiguousarray(array).tofile(file)
+
+
+def delete(folder: Path) -> None:
+    """Also what a killed writer left half written."""
+    for path in folder.glob("*.snapshot*"):
+        path.unlink(missing_ok=True)
+
+
+def _arrays(record: Any) -> dict[str, NDArray[Any]]:
+    return {item.name: getattr(record, item.name) for item in fields(record)}
+
+
+def _read(path: Path, embedder: Embedder) -> tuple[State, Arrays] | None:
+    """None for a file that is missing, damaged, or made in another way."""
+    try:
+        with path.open("rb") as file:
+            header = json.loads(file.readline())
+            if (header["layout"], header["embedder"]) != (LAYOUT, embedder.name):
+                return None
+            offset, data = file.tell(), mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        arrays = {}
+        for name, (kind, shape) in header["arrays"].items():
+            offset += -offset % ALIGNMENT
+            arrays[name] = np.ndarray(shape, _RECORDS.get(name, kind), data, offset)
+            offset += arrays[name].nbytes
+        return State(*header["state"]), arrays
+    except (OSError, ValueError, TypeError, KeyError):
+        return None

@@ -1,0 +1,183 @@
+"""The methods of `Project` for the feedback loop: recall lessons, record the outcome, learn from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from afterwit.core.episodes import OUTCOME
+from afterwit.exchange import read_text
+from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
+from afterwit.project.opening import Opened
+from afterwit.project.twins import awaitable, blocking
+from afterwit.recall.ranking import Intent
+from afterwit.recall.search import Hit
+from afterwit.workflows import erase, learn, outcomes, search
+from afterwit.workflows.erase import Erased
+from afterwit.workflows.learn import Learned
+from afterwit.workflows.outcomes import Outcome, Recorded, score_of
+from afterwit.workflows.runs import Run
+from afterwit.workflows.search import Recalled, Search
+from afterwit.workflows.traces import Trace
+
+
+class Memory(Opened):
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        section: str | None = None,
+        domains: Sequence[str] = (),
+        blocked_domains: Sequence[str] = (),
+        intent: Intent | None = None,
+        threshold: float | None = None,
+        tokens: int | None = None,
+    ) -> list[Hit]:
+        """Lessons, best first. It does not explore, and logs nothing."""
+        settings = {"top_k": limit, "threshold": threshold, "recall_tokens": tokens}
+        return search.look_up(self._workspace, Search(query, section, domains, blocked_domains, intent, settings))
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        section: str | None = None,
+        domains: Sequence[str] = (),
+        blocked_domains: Sequence[str] = (),
+        intent: Intent | None = None,
+        threshold: float | None = None,
+        tokens: int | None = None,
+        explore: bool = True,
+        exploration_rate: float | None = None,
+        expand: bool = False,
+        session: str | None = None,
+        user: str | None = None,
+        random: Random | None = None,
+    ) -> Recalled:
+        """Lessons for a task. This starts an episode: pass its `id` to `record`, at any time, from any process.
+
+        `user` names the end user, so that `erase` can find their episodes. Only a hash of it is kept.
+        """
+        settings = {
+            "top_k": limit,
+            "threshold": threshold,
+            "recall_tokens": tokens,
+            "exploration_rate": exploration_rate,
+        }
+        wanted = Search(query, section, domains, blocked_domains, intent, settings)
+        return search.recall(
+            self._workspace, wanted, explore=explore, expand=expand, session=session, user=user, random=random
+        )
+
+    def record(
+        self,
+        episode: str,
+        *,
+        success: bool | None = None,
+        score: float | None = None,
+        output: str | None = None,
+        comment: str = "",
+        steps: Sequence[Any] = (),
+        applied: Sequence[str] = (),
+        helpful: Sequence[str] = (),
+        harmful: Sequence[str] = (),
+        key: str = OUTCOME,
+        example: bool = False,
+    ) -> Recorded:
+        """Report how an episode went. No model is called.
+
+        The same report twice counts once, and another one with the same `key` replaces it. `helpful` and `harmful`
+        are votes. With `example`, a successful output becomes a worked example that others are shown.
+        """
+        outcome = Outcome(
+            score=score_of(success, score),
+            output=output,
+            comment=comment,
+            steps=steps,
+            applied=applied,
+            helpful=helpful,
+            harmful=harmful,
+            key=key,
+            example=example,
+        )
+        return outcomes.record(self._workspace, episode, outcome)
+
+    async def alearn(
+        self,
+        task: str,
+        *,
+        success: bool | None = None,
+        score: float | None = None,
+        output: str | None = None,
+        comment: str = "",
+        steps: Sequence[Any] = (),
+        applied: Sequence[str] = (),
+        episode: str | None = None,
+        session: str | None = None,
+        user: str | None = None,
+        domain: str | None = None,
+        example: bool = False,
+        reflect: bool = True,
+        **settings: Any,
+    ) -> Learned:
+        """As `record`, for the searches of `episode` or `session` if any, and then draw new lessons from the trace.
+
+        Without a model, or with `reflect=False`, the trace waits for `learn_pending`.
+        """
+        outcome = Outcome(
+            score=score_of(success, score),
+            output=output,
+            comment=comment,
+            steps=steps,
+            applied=applied,
+            example=example,
+        )
+        trace = Trace(
+            task=task,
+            outcome=outcome,
+            retrieval=episode,
+            session=session,
+            pinned=bool(session),
+            user=user,
+            domain=domain,
+        )
+        async with Run(self._workspace, settings) as run:
+            return await learn.learn(run, [trace], reflecting=reflect)
+
+    async def alearn_traces(
+        self,
+        traces: str | PathLike[str] | Iterable[Mapping[str, Any] | WrittenTrace],
+        *,
+        pinned: bool = False,
+        example: bool = False,
+        reflect: bool = True,
+        **settings: Any,
+    ) -> Learned:
+        """`learn` for a file of traces, or for their JSON values. With `pinned`, an unknown session is an error."""
+        if isinstance(traces, str | PathLike):
+            traces = read_traces(read_text(Path(traces)), str(traces))
+        written = (checked_trace(item, f"Trace {number}") for number, item in enumerate(traces, 1))
+        given = [learn.as_trace(item, pinned=pinned, example=example) for item in written]
+        async with Run(self._workspace, settings) as run:
+            return await learn.learn(run, given, reflecting=reflect)
+
+    async def alearn_pending(self, **settings: Any) -> Learned:
+        """Reflect on the traces that wait, and try again those that failed."""
+        async with Run(self._workspace, settings) as run:
+            run.model("reflector")
+            return await learn.learn(run, [], reflecting=True, retry_failed=True)
+
+    def erase(self, *, episode: str | None = None, lesson: str | None = None, user: str | None = None) -> Erased:
+        """Destroy an episode, a lesson or an end user's episodes, with all that was derived from them, for good."""
+        return erase.erase(self._workspace, episode=episode, lesson=lesson, user=user)
+
+    asearch = awaitable(search)
+    arecall = awaitable(recall)
+    arecord = awaitable(record)
+    aerase = awaitable(erase)
+    learn = blocking(alearn)
+    learn_traces = blocking(alearn_traces)
+    learn_pending = blocking(alearn_pending)

@@ -1,0 +1,54 @@
+"""LinUCB: each lesson is an arm, with a ridge regression from the query to the reward that it earns.
+
+Three choices keep it from doing harm. It predicts a correction to the lesson's relevance, so an untried lesson and
+a tried one start level. Its features are fourth-order products of the query's vector (a polynomial kernel, solved
+in dual form), so what is learned for one kind of query fades quickly for others. And it is fitted when asked, on
+the episodes nearest to the query, so there is no state to go stale when feedback is revised or erased.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from afterwit.embeddings import Vectors
+from afterwit.recall.codes import Codes
+from afterwit.recall.experience import Experience
+from afterwit.recall.lexicon import Floats
+
+NEIGHBOURS = 32
+DEGREE = 4
+RIDGE = 0.5
+MOST_ARMS = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Estimates:
+    """For the lessons that were seen near the query. Any other has a reward of 0 and a doubt of 1."""
+
+    lessons: Codes
+    reward: Floats
+    doubt: Floats
+    """The standard error of `reward`."""
+
+
+def estimate(experience: Experience, query: Vectors) -> Estimates:
+    if not len(experience.episodes):
+        return Estimates(np.zeros(0, np.uint64), np.zeros(0), np.zeros(0))
+    # Among equally near episodes the latest win, so that a change of mind shows.
+    nearness = experience.vectors @ query + np.linspace(0, 1e-3, len(experience.episodes))
+    near = np.sort(np.argpartition(-nearness, min(NEIGHBOURS, len(nearness)) - 1)[:NEIGHBOURS])
+    entries = experience.entries[np.isin(experience.entries["episode"], near, kind="table")]
+    if len(crowd := np.unique(entries["lesson"])) > MOST_ARMS:
+        crowd = entries["lesson"][np.argsort(-abs(entries["reward"]), kind="stable")[:MOST_ARMS]]
+        entries = entries[np.isin(entries["lesson"], crowd)]
+    lessons, arms = np.unique(entries["lesson"], return_inverse=True)
+    seen, rewards = np.zeros((2, len(lessons), len(near)), np.float32)
+    columns = np.searchsorted(near, entries["episode"])
+    seen[arms, columns], rewards[arms, columns] = 1, entries["reward"]
+
+    vectors = experience.vectors[near]
+    to_query = seen * np.maximum(vectors @ query, 0) ** DEGREE
+    gram = np.maximum(vectors @ vectors.T, 0) ** DEGREE * seen[:, :, None] * seen[:, None, :]
+    weights = np.linalg.solve(gram + RIDGE * np.eye(len(near), dtype=np.float32), to_query[..., None])[..., 0]
+    doubt = np.sqrt(np.maximum(1 - (weights * to_query).sum(axis=1), 0))
+    return Estimates(lessons, (weights * rewards).sum(axis=1), doubt)

@@ -1,0 +1,29 @@
+"""The tables as they are today. `docs/store.md` describes them; `migrations/` is how a store gets here."""
+
+from afterwit.store.schema.columns import metadata, text_columns
+from afterwit.store.schema.playbooks import heads, rejections, revisions, versions
+from afterwit.store.schema.tenancy import orgs, projects, texts, vectors
+from afterwit.store.schema.traffic import counters, episodes, feedback, outputs, servings
+from afterwit.store.schema.work import job_steps, jobs, quotas, spending
+
+__all__ = [
+    "counters",
+    "episodes",
+    "feedback",
+    "heads",
+    "job_steps",
+    "jobs",
+    "metadata",
+    "orgs",
+    "outputs",
+    "projects",
+    "quotas",
+    "rejections",
+    "revisions",
+    "servings",
+    "spending",
+    "text_columns",
+    "texts",
+    "vectors",
+    "versions",
+]

@@ -1,0 +1,41 @@
+"""Destroying data on request: the one operation that cannot be undone."""
+
+from dataclasses import dataclass
+
+from afterwit.core.episodes import user_key
+from afterwit.core.errors import InputError, NotFoundError
+from afterwit.store import Transaction, erasing, lessons
+from afterwit.workflows.outcomes import require
+from afterwit.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    episodes: int
+    lessons: list[str]
+
+
+def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user: str | None) -> Erased:
+    """The named thing and all that was derived from it, in every version, cache and file of ours."""
+    if sum(name is not None for name in (episode, lesson, user)) != 1:
+        raise InputError("Name one thing to erase: an episode, a lesson or a user.")
+    with workspace.write_with_spool():
+        pass  # the spool's files must be gone before, or another process could store an erased episode again
+    with workspace.store.write() as tx:
+        episodes, derived = _targets(tx, episode, lesson, user)
+        erasing.erase(tx, episodes, derived)
+    workspace.live.forget()
+    workspace.store.database.scrub()
+    return Erased(len(episodes), sorted(derived))
+
+
+def _targets(tx: Transaction, episode: str | None, lesson: str | None, user: str | None) -> tuple[set[str], set[str]]:
+    if lesson is not None:
+        if not lessons.history(tx, lesson):
+            lessons.get(tx, lesson)
+        return erasing.episodes_with_example(tx, lesson), {lesson}
+    episodes = {require(tx, episode).id} if episode is not None else erasing.episodes_of_user(tx, user_key(user) or "")
+    if not episodes:
+        raise NotFoundError("This project has no episode of that user.")
+    episodes |= erasing.episodes_of_same_trace(tx, episodes)
+    return episodes, erasing.lessons_from(tx, episodes)

@@ -1,0 +1,157 @@
+"""Searching the playbook, and logging what was shown so that feedback can find it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from afterwit.coldstart import spool
+from afterwit.core import ids
+from afterwit.core.episodes import Episode, Serving, session_name, user_key
+from afterwit.core.injection import marked, without_injected
+from afterwit.core.text import estimate_tokens
+from afterwit.recall import Index, graph
+from afterwit.recall.codes import codes
+from afterwit.recall.context import render
+from afterwit.recall.search import Hit, Query
+from afterwit.recall.search import search as find
+from afterwit.workflows.workspace import Workspace
+
+FRAME_TOKENS = 20
+DRAIN_SUFFIX = "00"
+"""One search in 256 empties the spool, in case nothing else ever writes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    text: str
+    section: str | None
+    domains: Sequence[str]
+    blocked_domains: Sequence[str]
+    intent: str | None
+    settings: Mapping[str, Any]
+    """For this search alone: top_k, threshold, recall_tokens, exploration_rate."""
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    id: str
+    reward: float
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    id: str
+    """The episode, to pass to `record`."""
+    lessons: list[Hit]
+    neighbours: list[Neighbour] | None
+    version: int
+    query: Query
+    playbook_tokens: int
+
+    @property
+    def text(self) -> str:
+        """For a prompt. It is marked, so that a trace which holds it does not teach it again."""
+        return marked(render(self.lessons))
+
+    def log_id(self, lesson: str) -> int:
+        return ids.log_id(self.id, lesson)
+
+    def to_dict(self) -> dict[str, Any]:
+        patterns = [hit.to_dict() for hit in self.lessons]
+        for rank, pattern in enumerate(patterns, 1):
+            log = {"retrieval_id": self.id, "retrieval_log_id": self.log_id(pattern["id"])}
+            pattern["match_factors"] |= log | {"bandit_rank": rank}
+        domains = [hit.domain for hit in self.lessons if hit.domain]
+        tokens = estimate_tokens(self.text)
+        reply = {
+            "similar_patterns": patterns,
+            "count": len(patterns),
+            "retrieval_id": self.id,
+            "threshold": self.query.threshold,
+            "top_k": self.query.limit,
+            "version": self.version,
+            "domains_summary": {name: domains.count(name) for name in domains},
+            "tokens_in_response": tokens,
+            "metadata": {
+                "tokens_in_response": tokens,
+                "tokens_saved_vs_full_playbook": max(0, self.playbook_tokens - tokens),
+            },
+        }
+        if self.neighbours is None:
+            return reply
+        stubs = [{"pattern_id": item.id, "cumulative_reward": item.reward, "cached": True} for item in self.neighbours]
+        return reply | {"expanded": stubs}
+
+
+def look_up(workspace: Workspace, search: Search) -> list[Hit]:
+    """No exploring, and nothing logged."""
+    query, _, index = _prepare(workspace, search, explore=False)
+    return find(index, query, Random(0))
+
+
+def recall(
+    workspace: Workspace,
+    search: Search,
+    *,
+    explore: bool,
+    expand: bool,
+    session: str | None,
+    user: str | None,
+    random: Random | None = None,
+) -> Recalled:
+    query, version, index = _prepare(workspace, search, explore=explore)
+    hits = find(index, query, random or Random())
+    episode = Episode(
+        input=query.text,
+        source="recall",
+        version=version,
+        served=tuple(Serving(hit.id, hit.factors.probability) for hit in hits),
+        session=session_name(session),
+        user=user_key(user),
+        details={"intent": query.intent} if query.intent else {},
+    )
+    _log(workspace, episode)
+    neighbours = _neighbours(index, hits) if expand else None
+    return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()))
+
+
+def _prepare(workspace: Workspace, search: Search, *, explore: bool) -> tuple[Query, int, Index]:
+    chosen = workspace.settings(search.settings)
+    query = Query(
+        text=search.text,
+        limit=chosen.top_k,
+        threshold=chosen.threshold,
+        tokens=chosen.recall_tokens - FRAME_TOKENS,
+        section=search.section,
+        domains=_names(search.domains),
+        blocked_domains=_names(search.blocked_domains),
+        intent=search.intent,
+        exploration_rate=chosen.exploration_rate if explore else None,
+    )
+    text = workspace.redactor(chosen, traffic=True)(without_injected(search.text) or search.text)
+    return replace(query, text=text.strip()), *workspace.playbook(chosen)
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    """A list, or one text with commas."""
+    names = given.split(",") if isinstance(given, str) else given
+    return tuple(filter(None, (name.strip() for name in names)))
+
+
+def _neighbours(index: Index, hits: Sequence[Hit]) -> list[Neighbour]:
+    rows = index.rows_of(codes(hit.id for hit in hits))[0]
+    return [Neighbour(index.lessons[row].id, index.credit(row).reward) for row in graph.within_two_hops(index, rows)]
+
+
+def _log(workspace: Workspace, episode: Episode) -> None:
+    if isinstance(workspace.database, str):  # feedback may come from a machine that cannot see our spool
+        from afterwit.store import episodes
+
+        with workspace.store.write() as tx:
+            episodes.append(tx, [episode])
+        return
+    spool.append(workspace.folder / "spool", episode)
+    if episode.id.endswith(DRAIN_SUFFIX):
+        with workspace.write_with_spool():
+            pass
