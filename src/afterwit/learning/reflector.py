@@ -75,12 +75,12 @@ class Reflector:
         cases = _one_label(group) if len(wanted) == 1 else _cases(group)
         message = Message("user", briefing(rules, rejected, cases))
         request = Request(system, (message,), role="reflector", max_tokens=REPLY_TOKENS)
-        insight = await self.client.structured(request, _shape(wanted))
+        insight = await self.client.structured(request, _shape(wanted, most, len(rules)))
         blamed = [rules[name] for name in dict.fromkeys(insight.wrong_rules) if name in rules]
         return Reflection(
             group,
             insight.diagnosis.strip(),
-            tuple(proposal(advice, self.task.labels) for advice in insight.rules[:MOST_RULES]),
+            tuple(proposal(advice, self.task.labels) for advice in insight.rules[:most]),
             tuple(rule for rule in blamed if _could_have_misled(rule, group)),
         )
 
@@ -153,10 +153,17 @@ def _mid_sentence(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _shape(labels: tuple[str, ...]) -> type[Insight]:
-    """An endpoint that enforces schemas then keeps `then` to the group's right answers."""
-    if not labels:
-        return Insight
-    then: Any = (str, Field(json_schema_extra={"enum": list(labels)}))
-    rules: Any = (list[create_model("Advice", __base__=Advice, then=then)], ...)  # type: ignore[misc]
-    return create_model("Insight", __base__=Insight, rules=rules)
+def _shape(labels: tuple[str, ...], most: int, rules_shown: int) -> type[Insight]:
+    """Hints for an endpoint that enforces schemas: few rules, the group's right answers, ids that exist."""
+    advice: Any = Advice
+    if labels:
+        advice = create_model("Advice", __base__=Advice, then=(str, Field(json_schema_extra={"enum": list(labels)})))
+    blame: dict[str, Any] = {"maxItems": min(rules_shown, MOST_RULES)}
+    if rules_shown:
+        blame["items"] = {"type": "string", "enum": [f"r{number}" for number in range(1, rules_shown + 1)]}
+    return create_model(
+        "Insight",
+        __base__=Insight,
+        rules=(list[advice], Field(json_schema_extra={"maxItems": most})),
+        wrong_rules=(list[str], Field(default_factory=list, json_schema_extra=blame)),
+    )

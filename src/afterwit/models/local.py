@@ -19,6 +19,7 @@ FILES = ("*.safetensors", "*config.json", "tokenizer*")
 OPTIONAL_FILES = ("*.safetensors.index.json", "chat_template.*", "special_tokens_map.json")
 SMALL_BYTES = 2 * 10**9  # a billion 16-bit parameters
 TOP_TOKENS = 20
+CACHED_PROMPTS = 4  # one for each role; the default of 16 can take more memory than the weights
 
 _engine = threading.Lock()
 
@@ -122,6 +123,6 @@ def _runner(folder: Path) -> Any:
     from mistralrs import Runner, Which
 
     try:
-        return Runner(Which.Plain(model_id=str(folder)), token_source="none")  # type: ignore[arg-type]
+        return Runner(Which.Plain(model_id=str(folder)), token_source="none", prefix_cache_n=CACHED_PROMPTS)  # type: ignore[arg-type]
     except ValueError as error:
         raise ConfigurationError(f"The model in {folder} could not be loaded: {first_line(error)}") from error

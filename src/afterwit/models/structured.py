@@ -20,7 +20,10 @@ _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"?|[{}]', re.DOTALL)
 
 @cache
 def strict_schema(shape: "type[BaseModel]") -> Mapping[str, Any]:
-    """No references, closed objects, every field required. Bounds are left out, and checked by `parse`."""
+    """No references, closed objects, every field required. Bounds are left out, and checked by `parse`.
+
+    `maxItems` stays, because a local model would otherwise go on listing until it is cut off.
+    """
     schema = shape.model_json_schema()
     definitions = schema.get("$defs", {})
 
@@ -30,7 +33,7 @@ def strict_schema(shape: "type[BaseModel]") -> Mapping[str, Any]:
                 raise InputError(f"{shape.__name__} refers to itself, which endpoints cannot follow.")
             target = {**definitions[reference.rpartition("/")[2]], **node, "$ref": None}
             return flatten(target, (*within, reference))
-        flat = {key: node[key] for key in ("type", "description", "enum") if key in node}
+        flat = {key: node[key] for key in ("type", "description", "enum", "maxItems") if key in node}
         if "const" in node:
             flat["enum"] = [node["const"]]
         if options := node.get("anyOf") or node.get("oneOf"):
