@@ -81,11 +81,11 @@ def pupil(*, name="pupil", price=None, small=False, concurrency=8, **parts):
 
 def over_http(body):
     """The same model, for `chat_endpoint`."""
-    system, last = body["messages"][0]["content"], body["messages"][-1]["content"]
+    system, first, last = (body["messages"][turn]["content"] for turn in (0, 1, -1))
     if '"wrong_rules"' in system:
-        return reflect(last)
+        return reflect(first)
     if '"edits"' in system:
-        return curate(last)
+        return curate(first)
     if '"right"' in system:
         return {"reason": "They differ.", "right": False}
     return follow(last.rpartition("Input: ")[2], system + last)

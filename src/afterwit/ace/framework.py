@@ -11,6 +11,7 @@ from afterwit.ace.playbook import Bullet, ContextPlaybook
 from afterwit.core.errors import RunError
 from afterwit.core.text import digest
 from afterwit.exchange import Entry, bullets
+from afterwit.exchange.entries import fitted_id
 from afterwit.models import Model
 from afterwit.project import Project
 from afterwit.workflows.mirror import mirror, take_edits
@@ -115,7 +116,7 @@ class AceFramework:
         take_edits(self._workspace, self._shown, self.playbook.entries())
         self._shown = self.playbook.entries()  # taken in, even if the file then proves unreadable
         self._shown = mirror(self._workspace, self.playbook_path, create=write)
-        held = {bullet.id: bullet for bullet in self.playbook}
+        held = {fitted_id(bullet.id): bullet for bullet in self.playbook}
         self.playbook.bullets = [Bullet(**bullets.to_bullet(entry)) for entry in self._shown]
         for position, fresh in enumerate(self.playbook.bullets):
             if old := held.get(fresh.id):  # the caller may still hold it, and edit it later

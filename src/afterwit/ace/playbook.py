@@ -10,6 +10,7 @@ from typing import Any, Self
 from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.exchange import Entry, bullets, read_text
+from afterwit.exchange.entries import fitted_id
 from afterwit.exchange.files import parse_json
 from afterwit.files import write_atomically
 
@@ -84,7 +85,9 @@ class ContextPlaybook:
         return bullet is not None
 
     def get_bullet(self, bullet_id: str) -> Bullet | None:
-        return next((bullet for bullet in self.bullets if bullet.id == bullet_id), None)
+        """An id of the caller's own still finds its bullet once the store has given that an id of its form."""
+        names = bullet_id, fitted_id(bullet_id)
+        return next((bullet for bullet in self.bullets if bullet.id in names), None)
 
     def get_bullets_by_section(self, section: str) -> list[Bullet]:
         return [bullet for bullet in self.bullets if bullet.section == section]

@@ -9,6 +9,7 @@ import click
 
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count
+from afterwit.core.errors import InputError
 from afterwit.files import write_atomically
 
 
@@ -35,9 +36,12 @@ def export(console: Console, form: Any, output: Path | None) -> None:
     """Only JSON holds all of it: examples, pins, domains and the task."""
     text = console.project().export(form)
     if output:
-        write_atomically(output, text.encode())
+        try:
+            write_atomically(output, text.encode())
+        except OSError as error:
+            raise InputError(f"{output} cannot be written: {error.strerror}.") from error
         console.show({"output": str(output)}, f"Wrote {output}.")
-    elif console.json and form != "json":
-        console.show({"text": text}, "")
-    else:
-        console.show(json.loads(text) if console.json else None, text.rstrip("\n"))
+    elif console.json or console.stdout.isatty():
+        console.show(json.loads(text) if form == "json" else {"text": text}, text.rstrip("\n"))
+    else:  # a pipe gets the text itself, since escaping it for a terminal would change the playbook
+        click.echo(text.encode(), console.stdout, nl=False)

@@ -10,7 +10,7 @@ from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import DEFAULT_SECTION, Lesson
 from afterwit.core.task import Task
-from afterwit.exchange.entries import Entry, fitted_id, plain_number
+from afterwit.exchange.entries import Entry, checked, fitted_id, plain_number
 
 OURS = "afterwit"
 _INPUT, _ANSWER = "Input: ", "\nAnswer: "
@@ -88,7 +88,7 @@ def from_bullet(item: object, where: str) -> Entry:
     extra = bullet.model_extra or {}
     content, answer = _example(bullet.content, ours.answer)
     lesson = Lesson(
-        id=fitted_id(bullet.id) if bullet.id else ids.lesson_id(),
+        id=fitted_id(bullet.id) if bullet.id else ids.lesson_id("bullet", bullet.content),
         content=content,
         answer=answer,
         section=bullet.section or DEFAULT_SECTION,
@@ -100,10 +100,7 @@ def from_bullet(item: object, where: str) -> Entry:
         details=details | {name: extra[name] for name in _EXPLANATIONS if extra.get(name)},
         created_at=bullet.created_at or ids.now(),
     )
-    try:
-        return Entry(lesson.checked(), bullet.helpful, bullet.harmful)
-    except InputError as error:
-        raise InputError(f"{where} is wrong. {error}") from None
+    return checked(Entry(lesson, bullet.helpful, bullet.harmful), where)
 
 
 def items_of(document: object, source: str) -> list[Any]:

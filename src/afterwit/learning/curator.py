@@ -16,7 +16,7 @@ from afterwit.learning.prompts import prompt
 from afterwit.learning.reflector import Proposal, Reflection
 from afterwit.learning.results import Result
 from afterwit.learning.screening import Screen
-from afterwit.models import Client, Message, Request, UnusableReplyError
+from afterwit.models import Client, Message, Request, TooLargeError, UnusableReplyError
 from afterwit.recall import Index
 from afterwit.recall.index import best
 from afterwit.redaction import Redactor
@@ -54,7 +54,8 @@ class Curator:
         self, reflections: Sequence[Reflection], playbook: Index, episode_of: Callable[[Result], str]
     ) -> Curation:
         curation = Curation()
-        new, repeated = self._new_rules(reflections, playbook, episode_of, curation)
+        seen = [result.case for each in reflections for result in each.results]
+        new, repeated = self._new_rules(reflections, seen, playbook, episode_of, curation)
         # A rule that the reflector has just proposed again cannot also be the culprit.
         blame = {r.id: each.diagnosis for each in reflections for r in each.blamed if r.key not in repeated}
         blamed = [rule for key in blame if (rule := playbook.get(key)) and not rule.pinned]
@@ -68,7 +69,6 @@ class Curator:
             set(blame),
         )
         if current or alike:
-            seen = [result.case for each in reflections for result in each.results]
             for edit in (await self._ask(desk, blame, curation))[: 2 * MOST_EDITS]:
                 self._make(edit, desk, seen, curation)
         curation.changes += [Change((rule,)) for rule in desk.untouched()]
@@ -77,6 +77,7 @@ class Curator:
     def _new_rules(
         self,
         reflections: Sequence[Reflection],
+        seen: Sequence[Case],
         playbook: Index,
         episode_of: Callable[[Result], str],
         curation: Curation,
@@ -89,7 +90,7 @@ class Curator:
             rule = self._rule(proposal, each.diagnosis, tuple(map(episode_of, each.results)))
             if playbook.row_with_key(rule.key) is not None:
                 repeated.add(rule.key)
-            elif fault := self._fault(f"add: {rule.content}", rule.content, [r.case for r in each.results]):
+            elif fault := self._fault(f"add: {rule.content}", rule.content, seen):
                 curation.rejected.append(Rejection(f"add: {rule.content}", fault))
             else:
                 new.setdefault(rule.key, rule)
@@ -109,7 +110,7 @@ class Curator:
         request = Request(prompt("curator"), (message,), role="curator", max_tokens=REPLY_TOKENS)
         try:
             return (await self.client.structured(request, Edits)).edits
-        except UnusableReplyError as error:
+        except (UnusableReplyError, TooLargeError) as error:
             curation.failures.append(str(error))
             return []
 
@@ -184,9 +185,12 @@ def _within(rules: dict[str, Lesson], tokens: int) -> list[Lesson]:
 
 
 def _bounded(curation: Curation, playbook: Index) -> Curation:
-    """Drop what would repeat a live rule, and what is over the bound for one step."""
-    changes = [
-        change for change in curation.changes if change.before or playbook.row_with_key(change.after[0].key) is None
-    ]
+    """Drop what would repeat a live rule or an earlier edit, and what is over the bound for one step."""
+    changes, said = [], set()
+    for change in curation.changes:
+        key = change.after[0].key
+        if change.before or (key not in said and playbook.row_with_key(key) is None):
+            changes.append(change)
+        said.add(key)
     over = [Rejection(change.describe(), f"a step makes at most {MOST_EDITS} edits") for change in changes[MOST_EDITS:]]
     return Curation(changes[:MOST_EDITS], curation.rejected + over, curation.failures)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from afterwit.core.cases import Case
 from afterwit.core.lessons import Change, Lesson, Rejection
@@ -29,6 +29,8 @@ class Admission:
     refused: list[Rejection] = field(default_factory=list)
     check: Check | None = None
     """None when there were no rows to hold out."""
+    harmful: list[Rejection] = field(default_factory=list)
+    """The refused rule edits that lowered the mean on their own. The others may be tried again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +47,10 @@ class Guard:
             return sifted
         check = await self.check(live, live.apply(examples + sifted.changes))
         if check.passed:
-            return Admission(examples + sifted.changes, sifted.refused, check)
+            return replace(sifted, changes=examples + sifted.changes, check=check)
         alone = await self._sift(live, rules)
         refusal = Rejection(f"add: {len(examples)} worked examples", _fell(check))
-        return Admission(alone.changes, [refusal, *alone.refused], alone.check)
+        return replace(alone, refused=[refusal, *alone.refused])
 
     async def check(self, incumbent: Index, candidate: Index) -> Check:
         """Does the mean fall? The incumbent runs first where the candidate lost points, which often settles it."""
@@ -74,6 +76,7 @@ class Guard:
         """Try the changes together. If the mean falls, try each half in turn, to save the harmless ones."""
         kept: list[Change] = []
         refused: list[Rejection] = []
+        harmful: list[Rejection] = []
         passed = None
         groups, checks = [changes], 0
         while groups:
@@ -89,7 +92,8 @@ class Guard:
             else:
                 among = f", with {len(group) - 1} other edits" if len(group) > 1 else ""
                 refused += [Rejection(change.describe(), _fell(check) + among) for change in group]
-        return Admission(kept, refused, passed)
+                harmful += [] if among else refused[-1:]
+        return Admission(kept, refused, passed, harmful)
 
 
 def _applicable(playbook: Index, changes: list[Change]) -> tuple[list[Change], Index]:

@@ -4,11 +4,13 @@ import re
 
 from afterwit.core.words import terms
 
-_NEGATIONS = frozenset("not no never none nor neither cannot avoid without 不要 禁止 不能 不得 切勿".split())
+_NEGATIONS = frozenset(
+    "not no never none nor neither cannot avoid without unless except 不要 禁止 不能 不得 切勿".split()
+)
 _PIVOTS = frozenset("not than over instead before after then to from above below".split())
 _FILLERS = frozenset(
     "a an the is are be do does of on in at for to and or it its this that you your should must always"
-    " please any all if when then with by as".split()
+    " please any all if when then with by as make sure ensure remember don doesn".split()
 )
 _OPPOSITES = [
     tuple(frozenset(side.split()) for side in pair.split("/"))
@@ -18,6 +20,7 @@ _OPPOSITES = [
         " least min minimum",
         "enable enabled allow accept approve include/disable disabled deny forbid reject refuse exclude",
         "true/false",
+        "and both/or either",
         "increase raise up/decrease reduce down",
         "add create keep/remove delete drop",
         "ascending/descending",
@@ -26,6 +29,7 @@ _OPPOSITES = [
         "percentage percent/fraction decimal",
     )
 ]
+_SIGNS = re.compile(r"[<>!=]=|(?<![-=])[<>]|[≤≥≠]|(?<![\w-])--?\w+")
 SWAP_WORDS = 2
 
 
@@ -34,25 +38,28 @@ def loses(rule: str, text: str) -> str | None:
     old, new = terms(rule), terms(text)
     missing = [word for word in dict.fromkeys(old) if word not in new and word not in _FILLERS]
     arrived = {word for word in new if word not in old and word not in _FILLERS}
-    if _negated(old) != _negated(new):
+    if sum(map(_negates, old)) != sum(map(_negates, new)):
         return "one says not to"
     if exact := [word for word in missing if re.search(r"[\d_./+#]", word)]:
         return f"'{exact[0]}' would be lost"
+    if signs := set(_SIGNS.findall(rule)) ^ set(_SIGNS.findall(text)):
+        return f"only one has '{min(signs)}'"
     for sides in _OPPOSITES:
         for ours, theirs in (sides, sides[::-1]):
-            if ours & set(missing) and theirs & arrived:
-                return f"'{min(ours & set(missing))}' would become '{min(theirs & arrived)}'"
+            if (gone := ours & set(old) - set(new)) and (come := theirs & set(new) - set(old)):
+                return f"'{min(gone)}' would become '{min(come)}'"
     if _swapped(old, new):
         return "the same things stand the other way round"
-    changed = [word for word in missing if word not in _NEGATIONS and not _negated([word])]
-    changed = [word for word in changed if not any(_same_stem(word, other) for other in new)]
+    changed = [word for word in missing if not (_negates(word) or any(_same_stem(word, other) for other in new))]
+    if changed and not arrived:
+        return f"'{max(changed, key=len)}' would be lost"
     if 0 < len(changed) <= SWAP_WORDS and 0 < len(arrived) <= SWAP_WORDS:
         return f"'{changed[0]}' would become '{min(arrived)}'"
     return None
 
 
-def _negated(words: list[str]) -> bool:
-    return any(word in _NEGATIONS or word.endswith("n't") for word in words)
+def _negates(word: str) -> bool:
+    return word in _NEGATIONS or word.endswith("n't")
 
 
 def _swapped(old: list[str], new: list[str]) -> bool:

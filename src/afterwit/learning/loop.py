@@ -95,7 +95,7 @@ class Loop:
             learned.epochs = epoch
             if self.teacher is None or not rules:
                 return
-            self.teacher.curate.screen.remember(admission.refused)
+            self.teacher.curate.screen.remember(admission.harmful)
 
     async def _rules(self, learned: Learned, draft: Index, rows: Sequence[Case], epoch: int) -> list[Change]:
         changes: list[Change] = []

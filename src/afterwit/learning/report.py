@@ -77,8 +77,9 @@ class Comparison:
 async def compare(scorer: Scorer, before: Index, after: Index, rows: Sequence[Case], known: Index) -> Comparison:
     """`known` holds the training rows as examples, for the two baselines."""
     ordered = sorted(rows, key=lambda case: case.id)  # a file sorted by label would bias an early decision
-    old = await scorer.run(before, ordered, "Testing before")
-    new = await scorer.run(after, ordered, "Testing after")
+    sides = [(before, "Testing before"), (after, "Testing after")]
+    together = 2 * len(rows) <= scorer.at_once
+    old, new = await each(sides, lambda side: scorer.run(side[0], ordered, side[1]), 2 if together else 1)
     require_enough([*old, *new], len(rows), "test")
     new = [replace(b, score=None, error=a.error) if a.error else b for a, b in zip(old, new, strict=True)]
     pairs = [(b.score, a.score or 0) for a, b in zip(old, new, strict=True) if b.score is not None]

@@ -35,17 +35,21 @@ def choose_metric(cases: Sequence[Case]) -> str:
     return "exact" if short else "judge"
 
 
+def check_metric(name: str) -> None:
+    if name not in (*metrics.NAMES, "custom"):
+        raise InputError(f"There is no metric '{name}'. Choose from: {', '.join(metrics.NAMES)}.")
+
+
 def with_answers(task: Task, cases: Sequence[Case]) -> Task:
     """Add the labels or JSON fields that these cases show to those that the task has."""
-    if task.metric not in (*metrics.NAMES, "custom"):
-        raise InputError(f"There is no metric '{task.metric}'. Choose from: {', '.join(metrics.NAMES)}.")
+    check_metric(task.metric)
     seen = [case.expected for case in cases if case.expected is not None]
     shape = choose_metric(cases) if task.metric == "custom" and len(seen) == len(cases) else task.metric
     if shape == "json":
         fields = [name for text in seen for name in answers.json_object(text) or ()]
         return replace(task, fields=tuple(dict.fromkeys([*task.fields, *fields])))
     if shape != "label":
-        return task
+        return replace(task, number_answers=task.metric == "custom" and shape == "numeric")
     labels = sorted({fold(label): label for label in (*seen, *task.labels)}.values())
     if not _listable(labels):
         raise InputError(f"{len(labels):,} different answers are too many to list as labels. Use --metric exact.")

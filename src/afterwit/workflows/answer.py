@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from afterwit.core.cases import Case
-from afterwit.core.errors import InputError
+from afterwit.core.errors import AfterwitError, InputError, RunError, first_line
 from afterwit.core.lessons import Lesson
 from afterwit.core.task import Task
 from afterwit.datasets import check_writable, input_text, write_table
@@ -64,7 +64,8 @@ class Predictions:
 def as_case(run: Run, text: str, expected: str | None = None) -> Case:
     if not text.strip():
         raise InputError("The input is empty.")
-    return Case(run.redact(text.strip()), None if expected is None else run.redact(str(expected).strip()))
+    answer = "" if expected is None else run.redact(str(expected).strip())
+    return Case(run.redact(text.strip()), answer or None)
 
 
 async def ask(run: Run, text: str, *, agent: Function | None, version: int | None) -> Answered:
@@ -72,7 +73,12 @@ async def ask(run: Run, text: str, *, agent: Function | None, version: int | Non
     scorer = run.scorer(task, agent=agent, scored=False)
     number, playbook = run.playbook(version)
     context = select(playbook, case.input, scorer.allowance, labelled=scorer.labelled)
-    answer = await scorer.agent(case.input, context)
+    try:
+        answer = await scorer.agent(case.input, context)
+    except Exception as error:
+        if agent is None or isinstance(error, AfterwitError):
+            raise
+        raise RunError(run.redact(f"The agent failed. {type(error).__name__}: {first_line(error)}")) from error
     return Answered(answer.text, context.lessons, context.omitted, answer.from_examples, number, run.meter.usage)
 
 
@@ -103,7 +109,7 @@ async def evaluate(
     if learned := sum(playbook.row_with_key(case.id) is not None for case in rows.cases):
         notes.append(f"{learned:,} of these rows were trained on. Each was answered without its own example.")
     if errors := [result.error for result in results if result.error]:
-        notes.append(f"{len(errors):,} rows met an error and have no score. The last: {errors[-1]}")
+        notes.append(f"{len(errors):,} rows met an error and have no score. The last: {run.redact(errors[-1])}")
     return Evaluation(number, name, scores, results, run.meter.usage, notes)
 
 
@@ -136,7 +142,7 @@ async def predict(
         results = [by_text.get(text) or Result(Case(text)) for text in texts]
         errors = run.rows_left = sum(result.error is not None for result in results)
         rows = [
-            {**row, column: result.output} | ({error_column: result.error or ""} if errors else {})
+            {**row, column: result.output} | ({error_column: run.redact(result.error or "")} if errors else {})
             for row, result in zip(table.rows, results, strict=True)
         ]
         if output:

@@ -1,11 +1,13 @@
 """Keeping a training run's episodes and versions in the store, once each however often the run is resumed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 
 from afterwit.core import ids
+from afterwit.core.cases import Case
 from afterwit.core.episodes import Episode, Output, Serving
 from afterwit.core.task import Task
+from afterwit.core.text import digest
 from afterwit.learning import credit
 from afterwit.learning.guard import Admission, Check
 from afterwit.learning.reflector import Reflection
@@ -48,22 +50,20 @@ def record(tx: Transaction, results: dict[str, Result], source: str, version: in
     feedback.append(tx, [credit.outcome(result, key) for key, result in results.items() if not result.error])
 
 
-def starting_version(run: Run) -> int:
-    """The live version, unless this same job published it: then the one that the job started from."""
-    with run.workspace.store.read() as tx:
-        live = projects.state(tx).live_version
-    return int(run.steps.get(f"start of {live}") or live)
-
-
-@dataclass
 class TrainingJournal:
-    run: Run
-    job: str
-    start: int
-    task: Task
-    versions: list[int] = field(default_factory=list)
-    check: Check | None = None
-    stale: int = 0
+    """`start` is the live version, or if this same job published that, the one that the job started from."""
+
+    def __init__(self, run: Run, job: str, task: Task) -> None:
+        self.run, self.job, self.task = run, job, task
+        self.versions: list[int] = []
+        self.check: Check | None = None
+        self.stale = 0
+        # Only what is still live counts as done: a version that was rolled back is published afresh.
+        self._published: dict[str, int] = {}
+        with run.workspace.store.read() as tx:
+            self.start = projects.state(tx).live_version
+            while key := run.steps.get(f"version {self.start}"):
+                self._published[key], self.start = self.start, playbook.parent(tx, self.start)
 
     def episode(self, epoch: int, result: Result) -> str:
         return ids.uuid(self.job, self.start, epoch, result.case.id)
@@ -81,22 +81,32 @@ class TrainingJournal:
             for each in reflections:
                 feedback.append(tx, credit.blame(each, self.episode(epoch, each.results[0])))
 
+    def hold_out(self, cases: Sequence[Case]) -> None:
+        """Rows that guard a version are on record too, so that no later run takes its headline score from them."""
+        guarding = [
+            Episode(id=ids.uuid(self.job, case.id), input=case.input, source="train", details={"held_out": True})
+            for case in cases
+        ]
+        with self.run.workspace.store.write() as tx:
+            episodes.append(tx, guarding)
+
     def publish(self, epoch: int, admission: Admission) -> None:
-        steps, check = self.run.steps, admission.check
-        key = f"publish {self.start} {epoch} {[change.after[0].key for change in admission.changes[-50:]]}"
+        check = admission.check
+        key = digest(epoch, [change.describe() for change in admission.changes])
         self.check = check or self.check
-        if steps.get(key) is None:
+        if key not in self._published:
             with self.run.workspace.store.write() as tx:
                 self._remember_task(tx)
-                playbook.remember_rejections(tx, admission.refused)
+                playbook.remember_rejections(tx, admission.harmful)
                 evidence = {"held_out": asdict(check)} if check else {}
                 published = playbook.publish(tx, admission.changes, f"train, epoch {epoch}", evidence)
                 self.stale += len(published.stale)
-                steps.put_within(tx, key, str(published.version or 0))
-                steps.put_within(tx, f"start of {published.version}", str(self.start))
+                if published.version:
+                    self.run.steps.put_within(tx, f"version {published.version}", key)
+                    self._published[key] = published.version
             self.run.embedder.save()
-        if version := int(steps.get(key) or 0):
-            self.versions.append(version)
+        if key in self._published:
+            self.versions.append(self._published[key])
 
     def _remember_task(self, tx: Transaction) -> None:
         projects.save_task(tx, self.task)

@@ -8,63 +8,96 @@ from pathlib import Path
 from filelock import FileLock
 
 from afterwit.core.errors import RunError
-from afterwit.core.lessons import Change
+from afterwit.core.lessons import Change, Lesson
 from afterwit.core.text import digest
 from afterwit.exchange import Entry, bullets, read_playbook
 from afterwit.files import write_atomically
-from afterwit.store import feedback, lessons, playbook
+from afterwit.store import Transaction, feedback, lessons, playbook
 from afterwit.workflows.edit import cleaned
-from afterwit.workflows.transfer import as_change, entries_of, with_distinct_ids
+from afterwit.workflows.transfer import entries_of, with_distinct_ids
 from afterwit.workflows.workspace import Workspace
+
+_EDITABLE = ("content", "answer", "section", "domain", "pinned", "details")
 
 
 def mirror(workspace: Workspace, path: Path, *, create: bool) -> list[Entry]:
-    """Take in what was edited in the file since we last saw it, then write the playbook back to it."""
+    """Take in what was edited in the file since we last saw it, then write the playbook back to it.
+
+    Without `create`, a file that cannot be written is only read, so a read-only playbook can be served.
+    """
     folder = workspace.home / "mirrors" / workspace.scope.project_id
     folder.mkdir(parents=True, exist_ok=True)
     copy = folder / f"{digest(str(path.resolve()))}.json"
     with FileLock(folder / "lock"):
-        base = read_playbook(copy)[0] if copy.exists() else []
-        edited = read_playbook(path)[0] if path.exists() else []
-        entries = take_edits(workspace, base, edited)
+        taken = _read(copy)
+        while True:  # an editor does not honour our lock, and may save while we wait for the store
+            seen, edited = _modified(path), _read(path)
+            entries, taken = take_edits(workspace, taken, edited), edited
+            if _modified(path) == seen:
+                break
         if not (create or entries or path.exists() or copy.exists()):
             return entries
-        document = json.dumps(bullets.to_document(entries), ensure_ascii=False, indent=2).encode() + b"\n"
         try:
-            for target in (path, copy):
-                if not target.exists() or target.read_bytes() != document:
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    write_atomically(target, document)
+            _write(path, entries)
+            taken = entries
         except OSError as error:
-            raise RunError(f"{path} cannot be written: {error.strerror}. The store has the playbook.") from error
+            if create:
+                raise RunError(f"{path} cannot be written: {error.strerror}. The store has the playbook.") from error
+        finally:
+            _write(copy, taken)
     return entries
 
 
 def take_edits(workspace: Workspace, base: Sequence[Entry], edited: Sequence[Entry]) -> list[Entry]:
     """Apply the difference between two states of a copy. What the copy did not touch stays as the store has it."""
     redact = workspace.redactor()
-    old = {entry.lesson.id: entry for entry in base}
-    new = {entry.lesson.id: entry for entry in with_distinct_ids(edited)}
-    revised = [e.lesson for key, e in new.items() if key not in old or old[key].lesson.says() != e.lesson.says()]
+    old, new = ({entry.lesson.id: entry for entry in with_distinct_ids(state)} for state in (base, edited))
     with workspace.store.write() as tx:
         known = {lesson.id: lesson for lesson in lessons.current(tx, old | new)}
         changes = [
             Change.revise(known[key], source="user", reason="Removed from the playbook file.", status="retired")
-            for key in old.keys() - new.keys()
-            if key in known
+            for key in old
+            if key in known and key not in new
         ]
-        changes += [
-            as_change(cleaned(replace(lesson, source="user"), redact), known.get(lesson.id)) for lesson in revised
-        ]
-        twins = playbook.publish(tx, changes, "edit of the playbook file").twins
-        votes = {}
         for key, entry in new.items():
-            was = old.get(key) or replace(entry, helpful=0, harmful=0)
-            if (entry.helpful, entry.harmful) != (was.helpful, was.harmful) and (key in old or key not in known):
-                move = {
-                    "legacy_helpful": entry.helpful - was.helpful,
-                    "legacy_harmful": entry.harmful - was.harmful,
-                }
-                votes[twins.get(key, entry.lesson).id] = move
-        feedback.add_credit(tx, votes)
+            was = old[key].lesson if key in old else None
+            if was is None or was.says() != entry.lesson.says():
+                lesson = cleaned(_merged(known.get(key), was, entry.lesson), redact)
+                changes.append(Change((lesson,), (known[key],) if key in known else ()))
+        twins = playbook.publish(tx, changes, "edit of the playbook file").twins
+        for key, entry in new.items():
+            if key in old or key not in known:
+                _vote(tx, twins.get(key, entry.lesson).id, old.get(key) or Entry(entry.lesson), entry)
         return entries_of(tx)
+
+
+def _merged(stored: Lesson | None, was: Lesson | None, now: Lesson) -> Lesson:
+    """The stored lesson, with those fields that the copy changed."""
+    edits = {name: getattr(now, name) for name in _EDITABLE if was is None or getattr(was, name) != getattr(now, name)}
+    return replace(stored or now, source="user", status=now.status, reason=now.reason, episodes=(), **edits)
+
+
+def _vote(tx: Transaction, lesson: str, was: Entry, now: Entry) -> None:
+    """Counts move by what the copy added or took away, but never below zero."""
+    if (was.helpful, was.harmful) != (now.helpful, now.harmful):
+        held = feedback.credit(tx, [lesson])[lesson]
+        move = {
+            "legacy_helpful": max(now.helpful - was.helpful, -held.helpful),
+            "legacy_harmful": max(now.harmful - was.harmful, -held.harmful),
+        }
+        feedback.add_credit(tx, {lesson: move})
+
+
+def _modified(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+def _read(path: Path) -> list[Entry]:
+    return read_playbook(path)[0] if path.exists() else []
+
+
+def _write(path: Path, entries: Sequence[Entry]) -> None:
+    document = json.dumps(bullets.to_document(entries), ensure_ascii=False, indent=2).encode() + b"\n"
+    if not path.exists() or path.read_bytes() != document:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, document)

@@ -22,7 +22,7 @@ from afterwit.store import episodes, playbook
 from afterwit.store.jobs import Job
 from afterwit.workflows.data import Data, Rows, Wanted, load_rows
 from afterwit.workflows.forecast import Workload, consult
-from afterwit.workflows.journal import TrainingJournal, starting_version
+from afterwit.workflows.journal import TrainingJournal
 from afterwit.workflows.runs import Run
 
 Learn = Literal["auto", "rules", "examples", "both"]
@@ -173,12 +173,12 @@ class _Attempt:
 
     def __init__(self, plan: _Plan, job: Job) -> None:
         self.plan, run = plan, plan.run
-        start, self.before = run.playbook(starting_version(run))
+        self.journal = TrainingJournal(run, job.id, plan.task)
+        _, self.before = run.playbook(self.journal.start)
         with run.workspace.store.read() as tx:
             seen = [Case(text).id for text in episodes.learned_inputs(tx, before=job.created_at)]
             self.rejected = playbook.rejected(tx, before=job.created_at)
         self.parts = plan.split(seen + [self.before.lessons[row].key for row in self.before.examples])
-        self.journal = TrainingJournal(run, job.id, start, plan.task)
         self.learned = Learned(self.before)
         self.comparison: Comparison | None = None
 
@@ -187,10 +187,12 @@ class _Attempt:
         run, training = plan.run, plan.training
         scorer = run.scorer(plan.task, agent=training.agent, metric=training.own_metric)
         teacher = run.teacher(plan.task, list(parts.learn), self.rejected, "train", journal.job) if plan.rules else None
+        journal.hold_out(parts.held_out)
         loop = Loop(scorer, teacher, Guard(scorer, parts.held_out), journal)
         await loop.run(learned, parts.learn, parts.training if plan.examples else (), training.epochs)
-        if learned.failures and not learned.changes:
-            run.steps.forget("reflector")
+        if learned.failures and not (learned.changes or learned.rejected):
+            for role in ("reflector", "curator"):
+                run.steps.forget(role)
             raise RunError(f"Nothing was learned, because the replies could not be used. {learned.failures[-1]}")
         if parts.test:
             known = Index(run.embedder)

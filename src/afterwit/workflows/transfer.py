@@ -12,6 +12,7 @@ from afterwit.core.errors import InputError
 from afterwit.core.lessons import Change, Lesson
 from afterwit.core.text import estimate_tokens
 from afterwit.exchange import Entry, bullets, paper, read_playbook
+from afterwit.learning import tasks
 from afterwit.learning.generator import briefing
 from afterwit.recall.context import render
 from afterwit.store import Transaction, feedback, lessons, playbook, projects
@@ -35,13 +36,14 @@ def import_file(workspace: Workspace, path: Path) -> Imported:
     """All of the file or none. A lesson with a known id is updated; importing twice changes nothing."""
     entries, task = read_playbook(path)
     redact = workspace.redactor()
-    entries = [replace(entry, lesson=cleaned(entry.lesson, redact)) for entry in entries]
+    entries = [replace(entry, lesson=cleaned(entry.lesson, redact)) for entry in with_distinct_ids(entries)]
+    if task:
+        tasks.check_metric(task.metric)
     with workspace.store.write() as tx:
         if task and projects.task(tx) is None:
             projects.save_task(tx, replace(task, instructions=redact(task.instructions)))
         known = {lesson.id: lesson for lesson in lessons.current(tx, (entry.lesson.id for entry in entries))}
-        entries = with_distinct_ids(entries)
-        changes = [as_change(entry.lesson, known.get(entry.lesson.id)) for entry in entries]
+        changes = [_as_change(entry, known.get(entry.lesson.id)) for entry in entries]
         published = playbook.publish(tx, changes, "import")
         added = {lesson.id for lesson in published.written if lesson.id not in known}
         counts: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -56,16 +58,21 @@ def import_file(workspace: Workspace, path: Path) -> Imported:
     return Imported(len(entries), len(added), written - len(added), len(entries) - written, published.version)
 
 
-def as_change(lesson: Lesson, known: Lesson | None) -> Change:
+def _as_change(entry: Entry, known: Lesson | None) -> Change:
+    lesson = entry.lesson
     if known is None:
         return Change((lesson,))
+    if entry.text_only:
+        moved = paper.heading_of(lesson.section) != paper.heading_of(known.section)
+        section = lesson.section if moved else known.section
+        return Change.revise(known, source="import", content=lesson.content, section=section, status="live")
     return Change((replace(lesson, created_at=known.created_at),), (known,))
 
 
 def entries_of(tx: Transaction) -> list[Entry]:
     credit = feedback.credit(tx)
     return [
-        Entry(lesson, credit[lesson.id].helpful, credit[lesson.id].harmful)
+        Entry(lesson, max(credit[lesson.id].helpful, 0), max(credit[lesson.id].harmful, 0))
         for lesson in lessons.current(tx)
         if lesson.status != "retired"
     ]
