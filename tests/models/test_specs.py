@@ -38,7 +38,7 @@ def test_the_model_suggested_for_a_key_opens_and_has_a_price(provider, monkeypat
     with pytest.raises(InputError, match=f"--model {provider}:") as caught:
         open_model(None)
     model = open_model(str(caught.value).split()[-1])
-    assert (model.paid, model.concurrency) == (True, 16)
+    assert (model.paid, model.concurrency) == (True, 32)
     assert 0 < model.price(Tokens(cache_read=1000)) <= model.price(Tokens(input=1000))
 
 

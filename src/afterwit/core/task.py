@@ -15,3 +15,9 @@ class Task:
     """Every valid answer, when they are few."""
     fields: tuple[str, ...] = ()
     """The keys of an answer that is a JSON object."""
+    number_answers: bool = False
+    """For a metric of the user's own, whose name cannot say so."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.number_answers or self.metric == "numeric"

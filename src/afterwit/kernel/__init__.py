@@ -12,6 +12,7 @@ from afterwit.kernel.errors import (
 from afterwit.kernel.failures import CallError, Failure
 from afterwit.kernel.kernel import ACTKernel, Health, register_tools_from_module
 from afterwit.kernel.middleware import Middleware
+from afterwit.kernel.opening import open_kernel
 from afterwit.kernel.policy import Quota, ToolOptions
 from afterwit.kernel.quotas import Account, MemoryQuotas, QuotaStore
 from afterwit.kernel.spans import trace_calls
@@ -40,6 +41,7 @@ __all__ = [
     "ToolOptions",
     "ToolUnavailableError",
     "current_call",
+    "open_kernel",
     "register_tools_from_module",
     "tool",
     "trace_calls",

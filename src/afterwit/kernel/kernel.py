@@ -5,7 +5,7 @@ import random
 import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar, Unpack
 
@@ -22,6 +22,7 @@ from afterwit.kernel.middleware import Middleware, log_calls
 from afterwit.kernel.pipeline import Approver, Pipeline
 from afterwit.kernel.policy import COUNT, POSITIVE, POSITIVE_COUNT, QUOTA, TIMEOUT, Quota, ToolOptions
 from afterwit.kernel.quotas import MemoryQuotas, QuotaStore
+from afterwit.kernel.recording import record_calls, recording
 from afterwit.kernel.registry import Registry
 from afterwit.kernel.tools import Tool, is_async_callable
 from afterwit.kernel.waiting import Clock, drive
@@ -143,6 +144,13 @@ class ACTKernel:
             raise DefinitionError("A middleware is a generator function: `def audit(call): envelope = yield`.")
         self._pipeline.middleware += (middleware,)
         return middleware
+
+    def recording(self) -> AbstractContextManager[list[dict[str, Any]]]:
+        """Within the block, the list gains the envelope of each call that this thread or task makes, as JSON values."""
+        chain = self._pipeline.middleware
+        if record_calls not in chain:  # only then, so that a kernel which never records pays nothing
+            self._pipeline.middleware = (record_calls, *chain)
+        return recording()
 
     def dispatch(
         self,

@@ -25,7 +25,7 @@ def find_tools(source: Source) -> list[Callable[..., Any]]:
     module = source if isinstance(source, ModuleType) else load_module(source)
     tools = {id(value): value for value in vars(module).values() if is_tool(value)}
     if not tools:
-        raise DefinitionError(f"{source} has no functions marked with @tool.")
+        raise DefinitionError(f"{module.__file__ or module.__name__} has no functions marked with @tool.")
     return list(tools.values())
 
 

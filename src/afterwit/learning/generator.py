@@ -1,7 +1,8 @@
 """The Generator: answers one input with the help of the playbook."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from afterwit.core.task import Task
 from afterwit.learning import answers, conditions
@@ -9,6 +10,9 @@ from afterwit.learning.results import Answer
 from afterwit.models import Client, Message, Reply, Request
 from afterwit.recall import Context
 from afterwit.recall.context import render
+
+if TYPE_CHECKING:
+    from afterwit.learning.acting import Actor
 
 SUPPORT_WEIGHT = 20.0
 """What a whole vote of the nearest examples is worth, in the model's log-probability."""
@@ -20,8 +24,13 @@ LONG_REPLY_TOKENS = 1_500
 class Generator:
     client: Client
     task: Task
+    act: "Actor | None" = None
+    """With tools: carries a request through the model's calls to them."""
 
     async def __call__(self, text: str, context: Context) -> Answer:
+        if self.act:
+            acted = await self.act(text, self.request(text, context))
+            return replace(self._read(acted.reply, context), steps=acted.steps)
         if self.client.model.constrains and not context.examples:
             menu = conditions.menu(context.lessons, self.task.labels)
             if len(menu) > 1:
@@ -29,34 +38,37 @@ class Generator:
         request = self.request(text, context)
         if len(request.choices) == 1:
             return Answer(request.choices[0], asked_model=False)
-        reply = await self.client.complete(request)
-        if self.task.labels:
-            return self._label(reply, context)
-        if self.task.metric == "numeric":
-            final = answers.final(reply.text)
-            return Answer(final, trace=reply.text if final != reply.text else "")
-        return Answer(reply.text)
+        return self._read(await self.client.complete(request), context)
 
     def request(self, text: str, context: Context) -> Request:
         """With an empty context this is the "before" of a report: the same instructions, labels and format."""
         task, model = self.task, self.client.model
         # A model copies the form of earlier turns. That is how a small one learns at all, but it would stop
-        # a larger one from working a sum out, so there the examples are quoted instead.
-        works_out = task.metric == "numeric" and not model.small
+        # a larger one from working a sum out or calling a tool, so there the examples are quoted instead.
+        works_out = task.numeric and not model.small
+        quotes = works_out or self.act is not None
         turns = [
             message
-            for example in (() if works_out else context.examples)
+            for example in (() if quotes else context.examples)
             for message in (Message("user", example.content), Message("assistant", example.answer or ""))
         ]
-        quoted = render(context.retrieved + (context.examples if works_out else ()))
+        quoted = render(context.retrieved + (context.examples if quotes else ()))
         question = f"{quoted}\n\nInput: {text}" if quoted else text
         system = (briefing(task, works_out=works_out), render(context.standing))
         return Request(
             "\n\n".join(filter(None, system)),
             (*turns, Message("user", question)),
-            max_tokens=SHORT_REPLY_TOKENS if task.labels else LONG_REPLY_TOKENS,
+            max_tokens=SHORT_REPLY_TOKENS if task.labels and not self.act else LONG_REPLY_TOKENS,
             choices=self._choices(context),
         )
+
+    def _read(self, reply: Reply, context: Context) -> Answer:
+        if self.task.labels:
+            return self._label(reply, context)
+        if self.task.numeric:
+            final = answers.final(reply.text)
+            return Answer(final, trace=reply.text if final != reply.text else "")
+        return Answer(reply.text)
 
     async def _by_condition(self, text: str, context: Context, menu: dict[str, str]) -> Answer:
         system = "\n\n".join(filter(None, (self.task.instructions, render(context.standing))))
@@ -102,7 +114,6 @@ def _form(task: Task, works_out: bool) -> str:
         return "Reply with one JSON object, and nothing else. Its keys: " + ", ".join(task.fields)
     if works_out:
         return "Work it out briefly. End with a line that reads `Answer:` and then only the number."
-    return {
-        "numeric": "Reply with the number, and nothing else.",
-        "exact": "Reply with the answer, and nothing else.",
-    }.get(task.metric, "")
+    if task.numeric:
+        return "Reply with the number, and nothing else."
+    return "Reply with the answer, and nothing else." if task.metric == "exact" else ""

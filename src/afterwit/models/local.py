@@ -11,7 +11,7 @@ from typing import Any
 
 from afterwit.core.errors import MissingExtraError, first_line
 from afterwit.downloads import model_folder
-from afterwit.models import grammar
+from afterwit.models import grammar, local_tools
 from afterwit.models.errors import ConfigurationError, TooLargeError, UnusableReplyError
 from afterwit.models.protocol import Reply, Request, Tokens
 
@@ -50,6 +50,8 @@ class LocalModel:
         return self._max_tokens or request.max_tokens
 
     async def complete(self, request: Request) -> Reply:
+        if request.tools:
+            return local_tools.with_tools(await self.complete(local_tools.without_tools(request)), request)
         return await asyncio.to_thread(self._complete, request)
 
     async def aclose(self) -> None:

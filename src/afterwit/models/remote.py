@@ -110,7 +110,7 @@ class RemoteModel(ABC):
 
     small = False
     constrains = False
-    concurrency = 16
+    concurrency = 32
     headroom = 4096
     """Output tokens allowed for thinking, on top of those for the answer."""
 

@@ -1,9 +1,11 @@
 """Models reached with one JSON request and no SDK: the ground that Ollama and compatible servers share."""
 
+import ssl
 import time
 from abc import abstractmethod
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -15,11 +17,19 @@ from afterwit.models.remote import CONNECT_SECONDS, READ_SECONDS, Completion, En
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     """Follows no redirect, which could carry the prompt elsewhere, and uses no proxy for loopback."""
+    plain = endpoint.loopback and endpoint.url.startswith("http:")
     return httpx2.AsyncClient(
+        # Reading the certificates takes as long as a quick model call. A context that trusts nobody costs nothing.
+        verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else _certificates(),
         timeout=httpx2.Timeout(READ_SECONDS, connect=CONNECT_SECONDS),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         trust_env=not endpoint.loopback,
     )
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
 
 
 class ServedModel(RemoteModel):

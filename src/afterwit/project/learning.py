@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from afterwit.kernel import QuotaStore
+from afterwit.kernel.opening import Tools
 from afterwit.learning.plugins import Function
 from afterwit.learning.scoring import Progress
 from afterwit.project.opening import Opened
@@ -15,11 +17,17 @@ from afterwit.workflows.data import Data, Wanted
 from afterwit.workflows.forecast import Approve
 from afterwit.workflows.online import Adapted
 from afterwit.workflows.runs import Run
+from afterwit.workflows.tooling import SharedQuotas
 from afterwit.workflows.train import Learn, Training, TrainingReport
 from afterwit.workflows.train import train as run_training
 
 
 class Learning(Opened):
+    @property
+    def quotas(self) -> QuotaStore:
+        """For `ACTKernel(quota_store=...)`: all processes that open this project then share its quotas."""
+        return SharedQuotas(self._workspace.store)
+
     async def atrain(
         self,
         data: Data,
@@ -32,6 +40,7 @@ class Learning(Opened):
         instructions: str | None = None,
         metric: str | Function | None = None,
         agent: Function | None = None,
+        tools: Tools | None = None,
         epochs: int = 1,
         learn: Learn = "auto",
         update_task: bool = False,
@@ -42,7 +51,8 @@ class Learning(Opened):
         """Learn a playbook from a table, and report what it gains on rows that it never saw.
 
         `agent(input, playbook)` stands in for the model, and `metric(output, expected[, input])` for the
-        built-in scoring. After an interruption, the same call goes on without paying twice.
+        built-in scoring. With `tools`, the model may call them through the kernel.
+        After an interruption, the same call goes on without paying twice.
         """
         training = Training(
             data=data,
@@ -55,7 +65,7 @@ class Learning(Opened):
             learn=learn,
             update_task=update_task,
         )
-        async with Run(self._workspace, settings, progress, approve) as run:
+        async with Run(self._workspace, settings, progress, approve, tools) as run:
             return await run_training(run, training)
 
     async def aevaluate(
@@ -68,6 +78,7 @@ class Learning(Opened):
         verbatim: bool = False,
         metric: str | Function | None = None,
         agent: Function | None = None,
+        tools: Tools | None = None,
         version: int | None = None,
         progress: Progress | None = None,
         approve: Approve | None = None,
@@ -75,7 +86,7 @@ class Learning(Opened):
     ) -> Evaluation:
         """Score a playbook version, the live one by default. Version 0 is no playbook. Nothing is learned."""
         wanted = Wanted(input, expected, sheet, verbatim)
-        async with Run(self._workspace, settings, progress, approve) as run:
+        async with Run(self._workspace, settings, progress, approve, tools) as run:
             return await answer.evaluate(run, data, wanted, metric=metric, agent=agent, version=version)
 
     async def apredict(
@@ -86,6 +97,7 @@ class Learning(Opened):
         input: str | Sequence[str] = (),
         sheet: str | None = None,
         agent: Function | None = None,
+        tools: Tools | None = None,
         version: int | None = None,
         progress: Progress | None = None,
         approve: Approve | None = None,
@@ -93,13 +105,19 @@ class Learning(Opened):
     ) -> Predictions:
         """Answer every row. `output` gets the table again, with a `prediction` column."""
         path, wanted = None if output is None else Path(output), Wanted(input, sheet=sheet)
-        async with Run(self._workspace, settings, progress, approve) as run:
+        async with Run(self._workspace, settings, progress, approve, tools) as run:
             return await answer.predict(run, data, path, wanted, agent=agent, version=version)
 
     async def aask(
-        self, text: str, *, agent: Function | None = None, version: int | None = None, **settings: Any
+        self,
+        text: str,
+        *,
+        agent: Function | None = None,
+        tools: Tools | None = None,
+        version: int | None = None,
+        **settings: Any,
     ) -> Answered:
-        async with Run(self._workspace, settings) as run:
+        async with Run(self._workspace, settings, tools=tools) as run:
             return await answer.ask(run, text, agent=agent, version=version)
 
     async def aadapt(
@@ -109,10 +127,11 @@ class Learning(Opened):
         *,
         metric: Function | None = None,
         agent: Function | None = None,
+        tools: Tools | None = None,
         **settings: Any,
     ) -> Adapted:
         """Answer one case, then learn from it: from its right answer, or from what `metric` says of the output."""
-        async with Run(self._workspace, settings) as run:
+        async with Run(self._workspace, settings, tools=tools) as run:
             return await online.adapt(run, text, expected, metric=metric, agent=agent)
 
     train = blocking(atrain)

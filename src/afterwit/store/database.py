@@ -45,18 +45,23 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """Commit when the block ends. Never call a model inside one."""
+    def write(self, *, synced: bool = True) -> Iterator[Connection]:
+        """Commit when the block ends. Never call a model inside one.
+
+        A commit that is not `synced` is far quicker. It outlives the process, but perhaps not a power cut.
+        """
         with self._failures(), self._turn(), self._engine.begin() as connection:
             if self._sqlite:
+                connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def scrub(self) -> None:
-        """Make deleted text leave the files. SQLite zeroes what it frees, but its log keeps old pages."""
+        """Make deleted text leave the files. SQLite keeps copies in its log, and in the unused parts of pages."""
         if not self._sqlite:
             return
         with self._failures(), self._turn(), self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
                 raise RunError(f"It is erased, but stays in {self.name}-wal until every process closes the store.")
 

@@ -85,7 +85,7 @@ class Steps:
         return self._done.get(key)
 
     def put(self, key: str, value: str) -> None:
-        with self._store.write() as tx:
+        with self._store.write(synced=False) as tx:
             self.put_within(tx, key, value)
 
     def forget(self, prefix: str) -> None:

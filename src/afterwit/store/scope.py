@@ -79,9 +79,9 @@ class Store:
             yield Transaction(connection, self.scope)
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
+    def write(self, *, synced: bool = True) -> Iterator[Transaction]:
         """Writers to one project take turns, so what a transaction has read stays true until it ends."""
-        with self.database.write() as connection:
+        with self.database.write(synced=synced) as connection:
             transaction = Transaction(connection, self.scope)
             if connection.dialect.name != "sqlite":
                 transaction.scalar(transaction.select(projects, projects.c.id).with_for_update())

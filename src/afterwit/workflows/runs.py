@@ -14,6 +14,10 @@ from afterwit.core.lessons import Rejection
 from afterwit.core.task import Task
 from afterwit.core.text import digest
 from afterwit.embeddings import open_embedder
+from afterwit.kernel import open_kernel
+from afterwit.kernel.adapters import Toolset
+from afterwit.kernel.opening import Tools
+from afterwit.learning.acting import Actor
 from afterwit.learning.curator import Curator
 from afterwit.learning.generator import Generator
 from afterwit.learning.loop import Teacher
@@ -71,7 +75,9 @@ class Run:
         overrides: Mapping[str, Any],
         progress: Progress | None = None,
         approve: "Approve | None" = None,
+        tools: Tools | None = None,
     ) -> None:
+        self.toolset = None if tools is None else Toolset(open_kernel(tools))
         self.progress = progress or silent
         self.approve = approve
         self.kind = "ask"
@@ -89,6 +95,9 @@ class Run:
         return self
 
     async def __aexit__(self, *_error: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         if self.meter.usage.calls:
             with self.workspace.store.write() as tx:
@@ -130,9 +139,11 @@ class Run:
         metric: Function | None = None,
         scored: bool = True,
     ) -> Scorer:
+        if agent and self.toolset:
+            raise InputError("Tools are for the built-in generator. An agent of your own calls its own tools.")
         plugins = Plugins(self.memo, self._threads, self.redact)
         return Scorer(
-            plugins.agent(agent) if agent else Generator(self.client("generator"), task),
+            plugins.agent(agent) if agent else self._generator(task),
             (plugins.metric(metric) if metric else self._metric(task)) if scored else None,
             replace(self.allowance, long_shots=bool(agent) or not self.model("generator").small),
             labelled=bool(task.labels),
@@ -178,7 +189,12 @@ class Run:
         """All that a reply depends on, besides the request."""
         chosen = self.settings
         specs = [chosen.model, *(getattr(chosen, f"{role}_model") for role in ROLES)]
-        return [getattr(spec, "name", spec) for spec in specs], chosen.base_url, chosen.temperature
+        tools = [identity(tool.function) for tool in self.toolset.tools.values()] if self.toolset else []
+        return [getattr(spec, "name", spec) for spec in specs], chosen.base_url, chosen.temperature, tools
+
+    def _generator(self, task: Task) -> Generator:
+        client = self.client("generator")
+        return Generator(client, task, Actor(client, self.toolset, self.memo, self.redact) if self.toolset else None)
 
     def _metric(self, task: Task) -> Metric:
         if task.metric == "custom":

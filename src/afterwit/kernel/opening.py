@@ -1,0 +1,27 @@
+"""A kernel from whatever a user has: a kernel, some functions, or a module of either."""
+
+import os
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import Any
+
+from afterwit.kernel.kernel import ACTKernel
+from afterwit.kernel.loading import Source, find_tools, load_module
+
+Tools = ACTKernel | Source | Iterable[Callable[..., Any]]
+
+
+def open_kernel(tools: Tools) -> ACTKernel:
+    """A module's own kernel, if it has one, comes with its routes, quotas and middleware."""
+    if isinstance(tools, ACTKernel):
+        return tools
+    if isinstance(tools, str | os.PathLike | ModuleType):
+        module = tools if isinstance(tools, ModuleType) else load_module(tools)
+        for value in vars(module).values():
+            if isinstance(value, ACTKernel) and value.tools:
+                return value
+        return open_kernel(find_tools(module))
+    kernel = ACTKernel()
+    for function in tools:
+        kernel.register(function)
+    return kernel
