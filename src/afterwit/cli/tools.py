@@ -56,8 +56,8 @@ def call(console: Console, module: str, intent: str, params: str | None, **given
     It prints the payload, or with --json the whole envelope.
     """
     arguments = sys.stdin.read() if params == "-" else params
-    with open_kernel(module) as kernel:
-        envelope = kernel.dispatch(intent, arguments, **{name: value for name, value in given.items() if value})
+    wanted = {name: value for name, value in given.items() if value not in (None, ())}
+    envelope = open_kernel(module).dispatch(intent, arguments, **wanted)
     shown = json.loads(envelope.to_json())
     answered = envelope.status in ("ok", "degraded")
     if answered or console.json:
