@@ -21,6 +21,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except OSError as error:
+        error.filename = str(path)  # the user has never heard of the draft
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -123,6 +123,14 @@ def test_a_rule_that_quotes_one_row_is_refused(project):
     assert "qv-5521" in report.rejected[0].reason
 
 
+def test_a_rule_that_names_one_rows_customer_is_refused(project):
+    table = [*rows(12), ("A crate of apples for Orchard Wholesale", "north")]
+
+    report = project.train(table, learn="rules", model=misreading("apples", "For Orchard Wholesale, answer north."))
+
+    assert "'Orchard Wholesale'" in report.rejected[0].reason
+
+
 def test_rows_that_are_right_cost_no_reflection_and_end_the_epochs(project):
     model = pupil()
     report = project.train(rows(80), learn="rules", epochs=5, model=model)

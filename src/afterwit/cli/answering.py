@@ -6,13 +6,15 @@ from typing import Any
 import click
 
 from afterwit.cli import options
-from afterwit.cli.batches import usage_line, watched
+from afterwit.cli.batches import tools_option, usage_line, watched
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count
 from afterwit.core.errors import RunError
 
 
-@command("ask", click.argument("text"), options.version_option, options.agent_option, options.model_options)
+@command(
+    "ask", click.argument("text"), options.version_option, options.agent_option, tools_option, options.model_options
+)
 def ask(console: Console, text: str, **given: Any) -> None:
     """With - as TEXT, it is read from standard input."""
     answered = console.project().ask(sys.stdin.read() if text == "-" else text, **given)
@@ -32,6 +34,7 @@ def ask(console: Console, text: str, **given: Any) -> None:
         help="Where to write; its suffix picks the format.",
     ),
     options.version_option,
+    tools_option,
     options.batch_options,
 )
 def predict(console: Console, file: str, output: str, **given: Any) -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from afterwit.workflows.forecast import Forecast
 
 LOG_SECONDS = 10
+tools_option = click.option("--tools", metavar="MODULE", help="A Python file or module of tools for the model to call.")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from afterwit.cli import options, reports
-from afterwit.cli.batches import watched
+from afterwit.cli.batches import tools_option, watched
 from afterwit.cli.options import command
 from afterwit.cli.output import Console
 from afterwit.core.errors import RunError
@@ -26,6 +26,7 @@ from afterwit.core.errors import RunError
     ),
     click.option("--update-task", is_flag=True, help="Change the project's columns, instructions or metric."),
     options.setting_options("reflector_model", "curator_model"),
+    tools_option,
     options.batch_options,
 )
 def train(console: Console, file: str, **given: Any) -> None:
@@ -37,7 +38,9 @@ def train(console: Console, file: str, **given: Any) -> None:
         raise RunError(f"Training is unfinished. {report.stopped} The same command then goes on from here.")
 
 
-@command("eval", options.table_options, options.scoring_options, options.version_option, options.batch_options)
+@command(
+    "eval", options.table_options, options.scoring_options, options.version_option, tools_option, options.batch_options
+)
 def evaluate(console: Console, file: str, **given: Any) -> None:
     """Nothing is learned. --version 0 scores the model without a playbook."""
     with watched(console, given) as arguments:

@@ -13,10 +13,16 @@ from afterwit.core.errors import InputError
 from afterwit.files import write_atomically
 
 
-@command("import", click.argument("file", type=click.Path()))
-def import_(console: Console, file: str) -> None:
+@command(
+    "import",
+    click.argument("file", type=click.Path(), required=False),
+    click.option("--file", "named", type=click.Path(), help="The same as FILE."),
+)
+def import_(console: Console, file: str | None, named: str | None) -> None:
     """FILE is JSON, as `export` and ace-agents write it, or the text format of the ACE paper."""
-    done = console.project().import_file(file)
+    if bool(file) == bool(named):
+        raise InputError("Name one file to import.")
+    done = console.project().import_file(str(file or named))
     fates = f"{done.added:,} added, {done.updated:,} updated, {done.repeats:,} repeats of another"
     console.show(asdict(done), f"Read {count(done.read, 'lesson')}: {fates}.")
 

@@ -120,6 +120,8 @@ class Curator:
         try:
             if edit.kind not in ("add", "update", "merge", "retire"):
                 raise RefusedError("there is no such edit")
+            if edit.kind == "add" and desk.new.keys() & set(edit.ids):
+                return  # new rules are added in any case, and each on its own
             if edit.kind == "retire":
                 change = desk.retire(edit)
             elif fault := self._fault(f"{edit.kind}: {text}", text, seen):

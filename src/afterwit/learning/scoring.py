@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from afterwit.core.cases import Case
 from afterwit.core.errors import RunError, first_line
+from afterwit.core.steps import outage_in
 from afterwit.learning.metrics import Metric
 from afterwit.learning.results import Answer, Result
 from afterwit.recall import Allowance, Context, Index, select
@@ -84,6 +85,8 @@ class Scorer:
             if getattr(error, "fatal", False):
                 raise
             return replace(result, error=f"{type(error).__name__}: {first_line(error)}")
+        if score.value < 1 and (outage := outage_in(result.answer.steps if result.answer else ())):
+            return replace(result, error=f"A tool was down. {outage}")
         return replace(result, score=score.value, comment=score.comment)
 
 

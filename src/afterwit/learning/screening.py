@@ -1,5 +1,6 @@
 """What code checks in any rule that a model wrote, before another model or a held-out row sees it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -10,15 +11,18 @@ from afterwit.core.words import terms
 
 MOST_CHARACTERS = 1_000
 COPIED_WORDS = 10
+NAMES_FROM_ROWS = 10
+"""Among fewer rows, a term of the trade is as rare as a customer's name."""
 
 
 class Screen:
     """`cases` are all that the run learns from: they show which names and numbers belong to one row only."""
 
-    def __init__(self, cases: Iterable[Case], rejected: Iterable[Rejection]) -> None:
+    def __init__(self, cases: Sequence[Case], rejected: Iterable[Rejection]) -> None:
         self.rejected: list[Rejection] = []
         self._reasons: dict[str, str] = {}
-        self._rows_with = Counter(term for case in cases for term in _particulars(case.input))
+        self._rows_with = Counter(term for case in cases for term in _particulars(case.input) | _names(case.input))
+        self._several = len(cases) >= NAMES_FROM_ROWS
         self.remember(rejected)
 
     def remember(self, rejected: Iterable[Rejection]) -> None:
@@ -45,6 +49,8 @@ class Screen:
         shared = _particulars(text) & _particulars(case.input) - _particulars(case.expected or "")
         if own := [term for term in shared if self._rows_with[term] <= 1]:
             return f"'{max(sorted(own), key=len)}'"
+        if self._several and (names := [n for n in _names(case.input) if n in text and self._rows_with[n] <= 1]):
+            return f"'{min(names)}'"
         words, source = terms(text), " ".join(terms(case.input))
         runs = (" ".join(words[start : start + COPIED_WORDS]) for start in range(len(words) - COPIED_WORDS + 1))
         return "its words" if any(run in source for run in runs) else None
@@ -52,6 +58,11 @@ class Screen:
 
 def _particulars(text: str) -> set[str]:
     return {term for term in terms(text) if len(term) > 3 and any(map(str.isdigit, term))}
+
+
+def _names(text: str) -> set[str]:
+    """Runs of capitalised words, other than at the start of a sentence."""
+    return set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+", text))
 
 
 def _edit_key(edit: str) -> str:

@@ -67,8 +67,8 @@ class LocalModel:
             try:
                 response = runner.send_chat_completion_request(self._translate(request))
             except ValueError as error:
-                if "too long" in str(error) or "exceed" in str(error):
-                    raise TooLargeError(f"The prompt is too long for {self.name}: {first_line(error)}") from error
+                if "sequence length is greater" in str(error):
+                    raise TooLargeError(f"The prompt is longer than {self.name} can read.") from error
                 raise ConfigurationError(f"{self.name} could not answer: {first_line(error)}") from error
         choice = response.choices[0]
         tokens = Tokens(input=response.usage.prompt_tokens, output=response.usage.completion_tokens)

@@ -1,5 +1,6 @@
 """What a run is likely to use, worked out before it calls anything."""
 
+import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -16,6 +17,7 @@ from afterwit.workflows.runs import Run
 
 FRAME_TOKENS = 250
 WORKING_TOKENS = 150
+TOOL_TURNS = 3
 MARGIN = 2
 
 
@@ -69,9 +71,10 @@ def consult(run: Run, task: Task, cases: Sequence[Case], work: Workload) -> None
     rules = min(allowance.rule_tokens, int(playbook.traits["tokens"][playbook.rules].sum() + 2 * work.studied))
     examples = min(allowance.example_tokens, allowance.examples * (row + answer))
     fixed = estimate_tokens(task.instructions + ", ".join(task.labels + task.fields)) + 30
+    fixed += estimate_tokens(json.dumps(run.toolset.schemas())) + WORKING_TOKENS if run.toolset else 0
     cases_shown = min(reflector.CASE_TOKENS, GROUP_SIZE * (row + answer + reply))
     roles = {
-        "generator": (work.answers, fixed + rules + examples + row, reply),
+        "generator": (work.answers * (TOOL_TURNS if run.toolset else 1), fixed + rules + examples + row, reply),
         "judge": (work.judged if task.metric == "judge" else 0, FRAME_TOKENS + row + answer + reply, 50),
         "reflector": (
             work.studied / GROUP_SIZE,

@@ -1,6 +1,7 @@
 """Keeping a JSON file and a project the same, when either may have been edited."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,7 @@ def mirror(workspace: Workspace, path: Path, *, create: bool) -> list[Entry]:
 
     Without `create`, a file that cannot be written is only read, so a read-only playbook can be served.
     """
-    folder = workspace.home / "mirrors" / workspace.scope.project_id
+    folder = workspace.folder / "mirrors"
     folder.mkdir(parents=True, exist_ok=True)
     copy = folder / f"{digest(str(path.resolve()))}.json"
     with FileLock(folder / "lock"):
@@ -45,7 +46,18 @@ def mirror(workspace: Workspace, path: Path, *, create: bool) -> list[Entry]:
                 raise RunError(f"{path} cannot be written: {error.strerror}. The store has the playbook.") from error
         finally:
             _write(copy, taken)
+            copy.with_suffix(".path").write_bytes(bytes(path.resolve()))
     return entries
+
+
+def refresh_mirrors(workspace: Workspace) -> None:
+    """After an erase, whose text would otherwise stay in the files and in our copies of them."""
+    for note in (workspace.folder / "mirrors").glob("*.path"):
+        path = Path(os.fsdecode(note.read_bytes()))
+        if path.exists():
+            mirror(workspace, path, create=True)
+        else:
+            note.with_suffix(".json").unlink(missing_ok=True)
 
 
 def take_edits(workspace: Workspace, base: Sequence[Entry], edited: Sequence[Entry]) -> list[Entry]:
