@@ -36,18 +36,22 @@ def default_project(folder: Path) -> str:
     return f"{name}-{digest(str(root))[:8]}"
 
 
+def binding_path(folder: Path) -> Path:
+    return project_root(folder) / BINDING
+
+
 def binding(folder: Path) -> dict[str, str]:
     """The org and project that `afterwit init` tied this repository to.
 
     The file comes with the repository, so it may name these and nothing else: no model, address or key.
     """
-    path = project_root(folder) / BINDING
+    path = binding_path(folder)
     try:
         bound = json.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return {}
     except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {first_line(error)}") from error
+        raise InputError(f"{path} cannot be read: {first_line(error)}. Mend it or delete it.") from error
     if not isinstance(bound, dict) or not bound.keys() <= {"org", "project"}:
         raise InputError(f'{path} may hold "org" and "project", and nothing else.')
     return checked(bound, lambda name: f"{name} in {path}")

@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from afterwit.core.errors import InputError, first_line
 
@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 
 ROLES = ("reflector", "curator", "judge")
 ENDPOINT = ("model", "base_url", *(f"{role}_model" for role in ROLES))
+ALIASES = {
+    "top_k": ("search_top_k",),
+    "threshold": ("search_threshold", "constitution_threshold"),
+    "org": ("org_id",),
+    "project": ("project_id",),
+}
+"""The ACE pattern CLI's names for the same things, which `config` and `tune` also take."""
+
+Source = Literal["default", "file", "project", "variable", "argument"]
 
 
 def _number(kind: type, least: float, most: float = math.inf) -> Callable[[Any], Any]:
@@ -39,7 +48,7 @@ def _number(kind: type, least: float, most: float = math.inf) -> Callable[[Any],
 
 def _text(value: Any) -> str:
     if not isinstance(value, str):
-        raise ValueError(f"must be text, not {value!r}")
+        raise ValueError(f"must be text, not {type(value).__name__}")  # the value may be a secret
     return value
 
 
@@ -110,6 +119,9 @@ class Settings:
 
 
 FIELDS = {item.name: item for item in fields(Settings)}
+SECRETS = tuple(name for name, item in FIELDS.items() if item.metadata["secret"])
+TUNABLE = tuple(name for name in FIELDS if name not in (*SECRETS, "org", "project"))
+"""What a project may keep in the store."""
 
 
 def default_home() -> Path:
@@ -137,28 +149,66 @@ def checked(values: Mapping[str, Any], where: Callable[[str], str] = lambda name
     return read
 
 
+def named(spelling: str) -> str:
+    """A setting's name, from its flag or an alias."""
+    name = spelling.lstrip("-").replace("-", "_").lower()
+    return next((ours for ours, others in ALIASES.items() if name in others), name)
+
+
+def variable(name: str) -> str:
+    return f"AFTERWIT_{name.upper()}"
+
+
+def from_variables() -> dict[str, str | None]:
+    return {name: os.environ.get(variable(name)) or None for name in FIELDS}
+
+
+def config_path(home: Path) -> Path:
+    return home / "config.toml"
+
+
 def from_file(home: Path) -> dict[str, Any]:
-    path = home / "config.toml"
+    path = config_path(home)
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {first_line(error)}") from error
+        problem = first_line(error)
+        raise InputError(f"{path} cannot be read: {problem}. Mend it, or run `afterwit config reset`.") from error
 
 
 def load(home: Path, *arguments: Mapping[str, Any], remembered: Mapping[str, Any] | None = None) -> Settings:
     """Later `arguments` beat earlier ones. `remembered` is what the project keeps in the store."""
-    variables = {name: os.environ.get(f"AFTERWIT_{name.upper()}") or None for name in FIELDS}
-    del variables["api_key"]  # the model layer reads it, and sends it only to a base URL
-    merged = checked(from_file(home), lambda name: f"{name} in {home / 'config.toml'}")
-    above = checked(variables, lambda name: f"AFTERWIT_{name.upper()}")
-    for layer in arguments:
-        above |= checked(layer)
-    kept = dict(remembered or {})
+    found = layers(home, *arguments, remembered=remembered)
+    found["variable"].pop("api_key", None)  # the model layer reads it, and sends it only to a base URL
+    return Settings(**{name: value for layer in found.values() for name, value in layer.items()})
+
+
+def layers(
+    home: Path, *arguments: Mapping[str, Any], remembered: Mapping[str, Any] | None = None
+) -> dict[Source, dict[str, Any]]:
+    """What each source contributes, the weakest first."""
+    filed = checked(from_file(home), lambda name: f"{name} in {config_path(home)}")
+    variables = checked(from_variables(), variable)
+    given = {name: value for layer in arguments for name, value in checked(layer).items()}
+    kept, above = dict(remembered or {}), variables | given
     # The remembered address and helpers belong to the remembered model: another model must not inherit them.
     if above.get("model", kept.get("model")) != kept.get("model"):
-        kept = {name: value for name, value in kept.items() if name not in ENDPOINT}
+        kept = _without(kept, *ENDPOINT)
     elif "model" in kept:
-        merged = {name: value for name, value in merged.items() if name not in ENDPOINT}
-    return Settings(**merged | kept | above)
+        # Nor may the key that the file holds for one place follow the project to another.
+        elsewhere = _place(filed) not in (None, _place(kept | above))
+        filed = _without(filed, *ENDPOINT, *(("api_key", "headers") if elsewhere else ()))
+    if "api_key" in variables and "base_url" in filed | kept | above:
+        filed = _without(filed, "api_key")
+    return {"file": filed, "project": kept, "variable": variables, "argument": given}
+
+
+def _without(values: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in names}
+
+
+def _place(values: Mapping[str, Any]) -> str | None:
+    """Where the calls go: an address, or a provider."""
+    return values.get("base_url", "").rstrip("/") or values.get("model", "").partition(":")[0] or None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import import_module
 from inspect import cleandoc
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from afterwit import __version__
 from afterwit.cli.options import shared_options
 from afterwit.cli.output import Console
 from afterwit.core.errors import AfterwitError, InputError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = {
     "Learn from examples": {
@@ -32,7 +36,7 @@ COMMANDS = {
         "patterns": ("browsing", "List the live lessons."),
         "top": ("browsing", "List the lessons with the highest reward."),
         "domains": ("browsing", "List the domains, with their sizes."),
-        "delta": ("editing", "Add, update, merge, retire or restore lessons."),
+        "delta": ("deltas", "Add, update, merge, retire or restore lessons."),
         "history": ("browsing", "List the playbook's versions, or one lesson's revisions."),
         "diff": ("browsing", "Show what changed between two versions."),
         "rollback": ("editing", "Serve an earlier version."),
@@ -54,10 +58,10 @@ COMMANDS = {
         "init": ("setup", "Tie this repository to a named project."),
         "context": ("setup", "Show which project this folder belongs to."),
         "config": ("configuring", "Show or change the settings of this machine."),
-        "tune": ("configuring", "Show or change the settings of this project."),
+        "tune": ("tuning", "Show or change the settings of this project."),
         "status": ("reporting", "Show the playbook's size and worth, and what waits."),
         "usage": ("reporting", "Show the calls, tokens and money spent."),
-        "cache": ("setup", "Show a pinned search again, or rebuild the indexes."),
+        "cache": ("caching", "Show a pinned search again, or rebuild the indexes."),
         "doctor": ("setup", "Check the installation and the store."),
         "completion": ("setup", "Print the script for shell completion."),
     },
@@ -78,6 +82,21 @@ class _LazyGroup(click.Group):
         if not (command.help or "").startswith(summary):
             command.help = f"{summary}\n\n{cleandoc(command.help or '')}"
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:
+            raise click.NoSuchCommand(args[0], possibilities=_KNOWN, ctx=ctx) from None
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """From the list above: click's own way would import every command."""
+        from click.shell_completion import CompletionItem
+
+        names = [CompletionItem(name, help=entry[1]) for name, entry in _KNOWN.items() if name.startswith(incomplete)]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in COMMANDS.items():

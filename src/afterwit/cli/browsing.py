@@ -1,8 +1,8 @@
-"""`patterns`, `history` and `diff`."""
+"""`patterns`, `top`, `domains`, `history` and `diff`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,21 +14,53 @@ if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson, Version
     from afterwit.core.patterns import Pattern
 
-EMPTY = "There are no lessons yet. `afterwit add`, `train` and `import` make some."
+EMPTY = "There are no lessons yet. `afterwit add`, `train`, `bootstrap` and `import` make some."
+_filters = options.together(
+    click.option("--section", metavar="NAME", help="Only this section."),
+    click.option("--domain", metavar="NAME", help="Only this domain."),
+    click.option("--min-reward", type=float, metavar="N", help="Only lessons with this reward or more."),
+)
 
 
 @command(
     "patterns",
-    click.option("--section", metavar="NAME"),
+    _filters,
     click.option("--retired", is_flag=True, help="List the retired lessons instead."),
     options.version_option,
 )
-def patterns(console: Console, section: str | None, retired: bool, version: int | None) -> None:
+def patterns(console: Console, retired: bool, version: int | None, **filters: Any) -> None:
     """The signed number is a lesson's reward: successes less failures, weighted by how surely it played a part."""
-    found = console.project().lessons(section=section, status="retired" if retired else "live", version=version)
-    nothing = "No lesson matches." if section or retired else EMPTY
+    found = console.project().lessons(status="retired" if retired else "live", version=version, **filters)
+    nothing = "No lesson matches." if retired else _nothing(filters)
     listed = [pattern.to_dict() for pattern in found] if console.json else []
     console.show({"patterns": listed, "count": len(found)}, lambda: by_section(found) or nothing)
+
+
+@command(
+    "top",
+    click.option("--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many."),
+    _filters,
+)
+def top(console: Console, limit: int, **filters: Any) -> None:
+    found = console.project().top(limit, **filters)
+    rows = [(f"{item.credit.reward:+.2f}", item.id, item.section, said(item)) for item in found]
+    listed = [pattern.to_dict() for pattern in found]
+    console.show({"top_patterns": listed, "count": len(found)}, table(rows) or _nothing(filters))
+
+
+@command(
+    "domains",
+    click.option("--min-patterns", type=click.IntRange(0), default=1, metavar="N", help="Leave out smaller domains."),
+)
+def domains(console: Console, min_patterns: int) -> None:
+    """A domain is a label that `search` and `patterns` can filter by."""
+    sizes = console.project().domains(min_patterns=min_patterns)
+    named = [{"name": name, "count": size} for name, size in sizes.items() if name is not None]
+    console.show(
+        {"domains": named, "total_domains": len(named), "total_patterns": sum(sizes.values())},
+        table((f"{size:,}", name or "(no domain)") for name, size in sizes.items())
+        or ("No domain is that large." if min_patterns > 1 else EMPTY),
+    )
 
 
 @command("history", click.argument("lesson", required=False))
@@ -57,7 +89,7 @@ def diff(console: Console, old: int | None, new: int | None) -> None:
     marked = [("-", lesson) for lesson in found.removed]
     marked += [pair for before, after in found.changed for pair in (("-", before), ("+", after))]
     marked += [("+", lesson) for lesson in found.added]
-    lines = table((mark, lesson.id, _tags(lesson) + said(lesson)) for mark, lesson in marked)
+    lines = table((mark, lesson.id, tags(lesson) + said(lesson)) for mark, lesson in marked)
     console.show(asdict(found), f"Version {found.old} to {found.new}:\n{lines or 'No difference.'}")
 
 
@@ -78,7 +110,11 @@ def when(time: str) -> str:
     return time[:16].replace("T", " ")
 
 
-def _tags(lesson: "Lesson") -> str:
+def _nothing(filters: dict[str, Any]) -> str:
+    return "No lesson matches." if any(value is not None for value in filters.values()) else EMPTY
+
+
+def tags(lesson: "Lesson") -> str:
     return f"[{', '.join(filter(None, (lesson.section, lesson.domain, 'pinned' if lesson.pinned else '')))}] "
 
 

@@ -13,8 +13,8 @@ from afterwit.cli.output import Console
     "add",
     click.argument("text"),
     click.option("--answer", metavar="TEXT", help="Make it a worked example: TEXT is the input, and this its answer."),
-    click.option("--section", metavar="NAME"),
-    click.option("--domain", metavar="NAME"),
+    click.option("--section", metavar="NAME", help="The heading that it stands under."),
+    click.option("--domain", metavar="NAME", help="A label that searches can filter by."),
     click.option("--pin", "pinned", is_flag=True, help="Always serve it, and let no model change it."),
 )
 def add(console: Console, text: str, **fields: Any) -> None:

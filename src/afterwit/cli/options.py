@@ -7,9 +7,11 @@ from typing import Any
 import click
 
 from afterwit.cli.output import Console
-from afterwit.settings import FIELDS
+from afterwit.settings import ALIASES, FIELDS
 
 Decorator = Callable[[Callable[..., Any]], Any]
+_METAVARS = {"model": "SPEC", "url": "URL", "embedder": "NAME", "personal": "true|false", "patterns": "REGEX"}
+"""By the last word of a setting's name."""
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -46,14 +48,21 @@ def command(name: str, *options: Decorator, group: click.Group | None = None) ->
     return together(group.command(name) if group else click.command(name), *options, shared_options, click.pass_obj)
 
 
-def setting_options(*names: str) -> Decorator:
+def command_group(name: str, *options: Decorator) -> Decorator:
+    """Holds sub-commands. Its function gets click's context, and also runs when none of them is named."""
+    group = click.group(name, invoke_without_command=True, subcommand_metavar="[COMMAND]")
+    return together(group, *options, shared_options, click.pass_context)
+
+
+def setting_options(*names: str, aliases: bool = False) -> Decorator:
     """Each setting as a flag. It is passed on as text, and `settings` reads it like any other source."""
 
     def option(name: str) -> Decorator:
         known = FIELDS[name]
-        default = "" if known.default is None else f"  [default: {known.default}]"
-        metavar = "SPEC" if name.endswith("model") else "URL" if name.endswith("url") else "N"
-        return click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=known.metadata["about"] + default)
+        default = "" if known.default in (None, ()) else f"  [default: {known.default}]"
+        flags = [f"--{each.replace('_', '-')}" for each in (name, *(ALIASES.get(name, ()) if aliases else ()))]
+        metavar = _METAVARS.get(name.rpartition("_")[2], "N")
+        return click.option(*flags, metavar=metavar, help=known.metadata["about"] + default)
 
     return together(*map(option, names))
 
@@ -67,6 +76,8 @@ class FunctionName(click.ParamType[Any]):
         self._plain = plain
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ctx and ctx.resilient_parsing:  # pressing Tab must not run the user's file
+            return value
         if self._plain and ":" not in value:
             return value.lower()
         from afterwit.kernel.loading import load_module
@@ -95,6 +106,7 @@ agent_option = click.option(
 version_option = click.option(
     "--version", type=click.IntRange(0), metavar="N", help="A playbook version. Default: the live one."
 )
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 table_options = together(
     click.argument("file", type=click.Path()),
     click.option("--input", multiple=True, metavar="COLUMN", help="An input column. Repeat it for several."),

@@ -74,3 +74,12 @@ def table(rows: Iterable[Sequence[object]]) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def brief(text: str, width: int = 100) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= width else f"{line[: width - 3]}..."
+
+
+def indented(text: str) -> str:
+    return "  " + text.replace("\n", "\n  ")

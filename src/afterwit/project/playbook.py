@@ -1,16 +1,19 @@
 """The methods of `Project` that read and edit its playbook. None of them calls a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from afterwit.core.lessons import DEFAULT_SECTION, EXAMPLES_SECTION, Lesson, Status, Version
+from afterwit.core.lessons import Lesson, Status, Version
 from afterwit.core.patterns import Pattern
 from afterwit.core.task import Task
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable
-from afterwit.workflows import browse, edit, transfer
+from afterwit.workflows import browse, deltas, edit, transfer
 from afterwit.workflows.browse import Difference
+from afterwit.workflows.deltas import Action
+from afterwit.workflows.edit import Edited
 from afterwit.workflows.transfer import Format, Imported
 
 
@@ -19,6 +22,11 @@ class Playbook(Opened):
     def task(self) -> Task | None:
         """What the project was trained for, if it has been."""
         return browse.task(self._workspace)
+
+    @property
+    def version(self) -> int:
+        """The number of the live version."""
+        return self._workspace.state().live_version
 
     def add(
         self,
@@ -30,9 +38,8 @@ class Playbook(Opened):
         pinned: bool = False,
     ) -> Lesson:
         """Add a rule, or with `answer` a worked example. Adding the same text again returns the same lesson."""
-        section = section or (DEFAULT_SECTION if answer is None else EXAMPLES_SECTION)
-        lesson = Lesson(content=content, answer=answer, section=section, domain=domain, pinned=pinned)
-        return edit.add(self._workspace, lesson)
+        given = {"content": content, "answer": answer, "section": section, "domain": domain, "pinned": pinned}
+        return self.delta("add", [given]).lessons[0]
 
     def update(
         self,
@@ -46,27 +53,56 @@ class Playbook(Opened):
     ) -> Lesson:
         """Change what is given. The lesson keeps its id, credit and history."""
         given = {"content": content, "answer": answer, "section": section, "domain": domain, "pinned": pinned}
-        return edit.update(self._workspace, lesson, {k: v for k, v in given.items() if v is not None}, "update")
+        return self.delta("update", [{"id": lesson, **given}]).lessons[0]
 
     def merge(self, lessons: Sequence[str], content: str | None = None) -> Lesson:
         """Keep the first lesson, with `content` if given, and retire the others."""
         return edit.merge(self._workspace, lessons, content)
 
     def retire(self, lesson: str, *, reason: str = "") -> Lesson:
-        return edit.update(self._workspace, lesson, {"status": "retired"}, "retire", reason)
+        return self.delta("remove", [{"id": lesson, "reason": reason}]).lessons[0]
 
     def restore(self, lesson: str) -> Lesson:
-        return edit.update(self._workspace, lesson, {"status": "live"}, "restore")
+        return self.delta("restore", [lesson]).lessons[0]
+
+    def delta(
+        self, action: Action, bullets: Sequence[str | Mapping[str, Any]] | Mapping[str, Any], **shared: Any
+    ) -> Edited:
+        """Add, update, remove or restore many lessons in one version: all of them, or none.
+
+        A bullet has `id`, `content`, `answer`, `section`, `domain`, `pinned` and `reason`, as far as the action
+        needs them. A text stands for the content of a new lesson, or for the id of one that exists.
+        `shared` gives keys to every bullet.
+        """
+        return deltas.apply(self._workspace, action, bullets, shared)
 
     def clear(self) -> int:
         """Serve the empty playbook and forget the task. Returns the version that `rollback` can bring back."""
         return edit.clear(self._workspace)
 
     def lessons(
-        self, *, section: str | None = None, status: Status | None = "live", version: int | None = None
+        self,
+        *,
+        section: str | None = None,
+        domain: str | None = None,
+        min_reward: float | None = None,
+        status: Status | None = "live",
+        version: int | None = None,
     ) -> list[Pattern]:
         """Lessons with their credit, oldest first. A `status` of None gives the retired and pending ones too."""
-        return browse.patterns(self._workspace, section=section, status=status, version=version)
+        return browse.patterns(
+            self._workspace, section=section, domain=domain, min_reward=min_reward, status=status, version=version
+        )
+
+    def top(
+        self, limit: int = 10, *, section: str | None = None, domain: str | None = None, min_reward: float | None = None
+    ) -> list[Pattern]:
+        """The live lessons with the highest reward, best first."""
+        return browse.top(self._workspace, limit=limit, section=section, domain=domain, min_reward=min_reward)
+
+    def domains(self, *, min_patterns: int = 1) -> dict[str | None, int]:
+        """How many live lessons each domain has, the largest first. None stands for those without a domain."""
+        return browse.domains(self._workspace, min_patterns)
 
     def revisions(self, lesson: str) -> list[Lesson]:
         """All that a lesson has said, with what wrote each revision and why."""
@@ -97,8 +133,11 @@ class Playbook(Opened):
     amerge = awaitable(merge)
     aretire = awaitable(retire)
     arestore = awaitable(restore)
+    adelta = awaitable(delta)
     aclear = awaitable(clear)
     alessons = awaitable(lessons)
+    atop = awaitable(top)
+    adomains = awaitable(domains)
     arevisions = awaitable(revisions)
     ahistory = awaitable(history)
     adiff = awaitable(diff)

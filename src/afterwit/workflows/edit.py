@@ -1,14 +1,34 @@
 """Changing the playbook by hand. Every change is a new version, so every one can be undone."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Change, Lesson
+from afterwit.exchange.entries import fitted_id
 from afterwit.redaction import Redactor
-from afterwit.store import lessons, playbook, projects
+from afterwit.store import Transaction, lessons, playbook, projects, tasks
 from afterwit.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """New values for some fields of the lesson with this id."""
+
+    id: str
+    fields: Mapping[str, Any]
+    reason: str = ""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """These join the details that it has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    lessons: list[Lesson]
+    """One for each edit. If an edit made a duplicate, the lesson that already said the same."""
+    version: int | None
+    """None when nothing changed."""
 
 
 def cleaned(lesson: Lesson, redact: Redactor) -> Lesson:
@@ -23,44 +43,48 @@ def cleaned(lesson: Lesson, redact: Redactor) -> Lesson:
     ).checked()
 
 
-def add(workspace: Workspace, lesson: Lesson) -> Lesson:
-    """Adding what the playbook already says returns that lesson, pinned or corrected if this one is."""
-    lesson = cleaned(lesson, workspace.redactor())
+def apply(workspace: Workspace, edits: Sequence[Lesson | Revision], note: str) -> Edited:
+    """Add each lesson and make each revision, in order: all of them in one version, or none.
+
+    Adding what the playbook already says gives that lesson, pinned or corrected if this one is.
+    """
+    redact = workspace.redactor()
+    edits = [cleaned(edit, redact) if isinstance(edit, Lesson) else edit for edit in edits]
     with workspace.store.write() as tx:
-        published = playbook.publish(tx, [Change((lesson,))], "add")
-        if twin := published.twins.get(lesson.id):
-            wanted: dict[str, Any] = {
-                "pinned": twin.pinned or lesson.pinned,
-                "answer": lesson.answer,
-                "status": lesson.status,
-            }
-            playbook.publish(tx, [Change.revise(twin, source=lesson.source, **wanted)], "add")
-        return lessons.get(tx, (twin or lesson).id)
-
-
-def update(workspace: Workspace, lesson_id: str, fields: Mapping[str, Any], note: str, reason: str = "") -> Lesson:
-    return _revise(workspace, [lesson_id], lambda old: [replace(old[0], reason=reason, **fields)], note)
+        same = lessons.with_keys(tx, (edit.key for edit in edits if isinstance(edit, Lesson)))
+        known = {lesson.id: lesson for lesson in (*same, *lessons.current(tx, (fitted_id(edit.id) for edit in edits)))}
+        holders = {lesson.key: lesson.id for lesson in same if lesson.status != "retired"}
+        changes = []
+        for edit in edits:
+            if isinstance(edit, Lesson):
+                change = _addition(edit, known, holders)
+            else:
+                old = known.get(fitted_id(edit.id)) or lessons.get(tx, edit.id)
+                new = replace(old, reason=edit.reason, details={**old.details, **edit.details}, **edit.fields)
+                change = Change((_by_hand(new, redact),), (old,))
+            known[change.after[0].id] = change.after[0]
+            changes.append(change)
+        return _publish(tx, changes, note)
 
 
 def merge(workspace: Workspace, lesson_ids: Sequence[str], content: str | None) -> Lesson:
     """The first lesson stays, with `content` if given; the others retire."""
-
-    def merged(old: list[Lesson]) -> list[Lesson]:
+    redact = workspace.redactor()
+    with workspace.store.write() as tx:
+        old = [lessons.get(tx, key) for key in dict.fromkeys(lesson_ids)]
         if len(old) < 2:
             raise InputError("A merge needs two or more different lessons.")
         pinned = any(lesson.pinned for lesson in old)
         first = replace(old[0], content=content or old[0].content, pinned=pinned, reason="")
-        return [
-            first,
-            *(replace(other, status="retired", reason=f"Merged into {first.id}.") for other in old[1:]),
-        ]
-
-    return _revise(workspace, lesson_ids, merged, "merge")
+        others = [replace(other, status="retired", reason=f"Merged into {first.id}.") for other in old[1:]]
+        new = tuple(_by_hand(lesson, redact) for lesson in (first, *others))
+        return _publish(tx, [Change(new, tuple(old))], "merge").lessons[0]
 
 
 def clear(workspace: Workspace) -> int:
     with workspace.store.write() as tx:
         live = projects.state(tx).live_version
+        tasks.switch(tx, live, 0)
         playbook.serve(tx, 0)
         projects.save_task(tx, None)
     return live
@@ -72,18 +96,38 @@ def rollback(workspace: Workspace, version: int | None) -> int:
         live = projects.state(tx).live_version
         if version is None:
             if not live:
-                raise InputError("The playbook is at version 0, so there is nothing to roll back.")
+                raise InputError(
+                    "The playbook is at version 0, so there is nothing to roll back."
+                    " To serve another version, name it: `afterwit history` lists them."
+                )
             version = playbook.parent(tx, live)
         playbook.serve(tx, version)
+        tasks.switch(tx, live, version)
     return version
 
 
-def _revise(
-    workspace: Workspace, lesson_ids: Sequence[str], revise: Callable[[list[Lesson]], list[Lesson]], note: str
-) -> Lesson:
-    redact = workspace.redactor()
-    with workspace.store.write() as tx:
-        old = [lessons.get(tx, key) for key in dict.fromkeys(lesson_ids)]
-        new = [cleaned(replace(lesson, source="user", episodes=()), redact) for lesson in revise(old)]
-        published = playbook.publish(tx, [Change(tuple(new), tuple(old))], note)
-        return lessons.get(tx, published.twins.get(new[0].id, new[0]).id)
+def _addition(lesson: Lesson, known: Mapping[str, Lesson], holders: dict[str, str]) -> Change:
+    twin = known.get(holders.get(lesson.key, lesson.id))
+    if twin and twin.key == lesson.key and (twin.status != "retired" or twin.id == lesson.id):
+        pinned = twin.pinned or lesson.pinned
+        return Change.revise(twin, source=lesson.source, pinned=pinned, answer=lesson.answer, status=lesson.status)
+    if lesson.id in known:
+        raise InputError(f"The id {lesson.id} belongs to another lesson. Update that, or add this with no id.")
+    holders[lesson.key] = lesson.id
+    return Change((lesson,))
+
+
+def _by_hand(lesson: Lesson, redact: Redactor) -> Lesson:
+    return cleaned(replace(lesson, source="user", episodes=()), redact)
+
+
+def _publish(tx: Transaction, changes: Sequence[Change], note: str) -> Edited:
+    published = playbook.publish(tx, changes, note)
+    if published.stale:
+        key = published.stale[0].before[0].id
+        raise InputError(
+            f"Nothing was changed: an edit makes {key} the same as another lesson, and a later one needs it."
+        )
+    ids = [published.twins.get(change.after[0].id, change.after[0]).id for change in changes]
+    stored = {lesson.id: lesson for lesson in lessons.current(tx, ids)}
+    return Edited([stored[key] for key in ids], published.version)
