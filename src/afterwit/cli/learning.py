@@ -32,6 +32,8 @@ def _listed(context: click.Context, option: click.Parameter, value: str | None) 
     click.option("--retrieval-id", metavar="UUID", help="Credit this search."),
     click.option("--applied-log-ids", metavar="1,2", callback=_listed, help="The hits that were used, by log id."),
     click.option("--applied", metavar="ID,ID", callback=_listed, help="The same, by lesson id."),
+    click.option("--helpful", metavar="ID,ID", callback=_listed, help="Vote for these lessons."),
+    click.option("--harmful", metavar="ID,ID", callback=_listed, help="Vote against these lessons."),
     click.option("--domain", metavar="NAME", help="For the lessons that are learned."),
     click.option("--user", metavar="ID", help="The end user, so that `erase --user` can find this trace."),
     click.option("--git-commit", metavar="HASH"),
@@ -50,7 +52,7 @@ def learn(console: Console, pending: bool, reflect: bool, example: bool, verbosi
     So a pinned search with no applied ids earns cold. Without a model, feedback still counts, and the trace waits.
     """
     settings = {name: given.pop(name) for name in _SETTINGS}
-    if pending and any(value not in (None, False) for value in given.values()):
+    if pending and any(value is not None for value in (given | {"stdin": given["stdin"] or None}).values()):
         raise InputError("--pending takes no new trace. Run the two commands one after the other.")
     if pending:
         traces, learned = [], console.project().learn_pending(**settings)
@@ -86,7 +88,10 @@ def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenT
     git = {"commit_hash": flags.pop("git_commit"), "branch": flags.pop("git_branch")}
     flags |= {"session_id": flags.pop("pin_session"), "git": {k: v for k, v in git.items() if v} or None}
     given = {name: value for name, value in flags.items() if value is not None}
+    if transcript and stdin:
+        raise InputError("Give --transcript or --stdin, not both.")
     if transcript or stdin:
+        given |= {"score": None} if "success" in given else {}
         text = read_text(transcript) if transcript else sys.stdin.read()
         written = read_traces(text, str(transcript or "standard input"))
         return [checked_trace(trace.model_dump() | given, "The command") for trace in written]

@@ -21,16 +21,16 @@ from afterwit.recall.index import TRAITS, Index
 from afterwit.recall.lexicon import Lexicon
 from afterwit.recall.shelf import Packed, Shelf
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise it when the arrays, a lesson's fields or the making of terms change."""
 ALIGNMENT = 64
 _RECORDS = {"traits": TRAITS, "entries": ENTRY}
 
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = Mapping[str, Any]
 
 
-def load_lessons(folder: Path, embedder: Embedder) -> tuple[State, Index] | None:
-    if not (found := _read(folder / "lessons.snapshot", embedder)):
+def load_lessons(folder: Path, embedder: Embedder, part: str = "lessons") -> tuple[State, Index] | None:
+    if not (found := _read(folder / f"{part}.snapshot", embedder)):
         return None
     state, arrays = found
     shelf = Shelf(Packed(arrays["data"], arrays["ends"]))
@@ -52,11 +52,13 @@ def save(folder: Path, part: str, state: State, index: Index) -> None:
     shapes = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
     header = {"layout": LAYOUT, "embedder": index.embedder.name, "state": astuple(state), "arrays": shapes}
     folder.mkdir(parents=True, exist_ok=True)
+    blocks = [np.frombuffer(json.dumps(header).encode() + b"\n", np.uint8)]
+    blocks += [np.ascontiguousarray(array).reshape(-1).view(np.uint8) for array in arrays.values()]
     with replacing(folder / f"{part}.snapshot") as file:
-        file.write(json.dumps(header).encode() + b"\n")
-        for array in arrays.values():
-            file.write(bytes(-file.tell() % ALIGNMENT))
-            np.ascontiguousarray(array).tofile(file)
+        for block in blocks:
+            file.write(block.data)
+            file.write(bytes(-len(block) % ALIGNMENT))
+        file.write(_checksum(*blocks))
 
 
 def delete(folder: Path) -> None:
@@ -66,7 +68,16 @@ def delete(folder: Path) -> None:
 
 
 def _arrays(record: Any) -> dict[str, NDArray[Any]]:
-    return {item.name: getattr(record, item.name) for item in fields(record)}
+    return {item.name: value for item in fields(record) if isinstance(value := getattr(record, item.name), np.ndarray)}
+
+
+def _checksum(*blocks: NDArray[np.uint8]) -> bytes:
+    """A sum of 8-byte words, each block padded with zeros. A CRC would take longer than the search."""
+    total = 0
+    for block in blocks:
+        whole = len(block) // 8 * 8
+        total += int(block[:whole].view("<u8").sum()) + int.from_bytes(block[whole:].tobytes(), "little")
+    return (total % 2**64).to_bytes(8, "little")
 
 
 def _read(path: Path, embedder: Embedder) -> tuple[State, Arrays] | None:
@@ -77,6 +88,8 @@ def _read(path: Path, embedder: Embedder) -> tuple[State, Arrays] | None:
             if (header["layout"], header["embedder"]) != (LAYOUT, embedder.name):
                 return None
             offset, data = file.tell(), mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        if _checksum(np.frombuffer(data, np.uint8)[:-8]) != data[-8:]:
+            return None
         arrays = {}
         for name, (kind, shape) in header["arrays"].items():
             offset += -offset % ALIGNMENT

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from afterwit.core.episodes import Feedback
+from afterwit.core.episodes import VOTE, Feedback
 
 TIER_WEIGHTS = {"hot": 1.0, "warm": 0.7, "cold": 0.1}
 SUCCESS_FROM = 0.5
+METRIC = "metric:"
+"""Starts the key of a measure such as latency, which says nothing about success."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +57,12 @@ class Credit:
 
 def earned(served: Iterable[str], feedback: Iterable[Feedback]) -> dict[str, str]:
     """The one counter that each lesson gains from an episode, given its feedback, oldest first."""
-    current = list({item.key: item for item in feedback}.values())
+    current = list({item.key: item for item in feedback if not item.key.startswith(METRIC)}.values())
     counters: dict[str, str] = {}
     if scores := [item.score for item in current if item.score is not None]:
         sign = "pos" if sum(scores) / len(scores) >= SUCCESS_FROM else "neg"
         counters |= dict.fromkeys([*served, *(lesson for item in current for lesson in item.shown)], f"n_cold_{sign}")
         counters |= {lesson: f"n_warm_{sign}" for item in current for lesson in item.applied}
-    for item in current:
+    for item in sorted(current, key=lambda item: item.key.startswith(VOTE)):  # a vote has the last word
         counters |= dict.fromkeys(item.helpful, "n_hot_pos") | dict.fromkeys(item.harmful, "n_hot_neg")
     return counters

@@ -10,6 +10,8 @@ from afterwit.core.errors import InputError
 from afterwit.core.text import digest
 
 OUTCOME = "outcome"
+VOTE = "vote on "
+"""With a lesson's id, the key of a vote. Having its own, it neither replaces an outcome nor is replaced by one."""
 MAX_NAME_LENGTH = 200
 
 

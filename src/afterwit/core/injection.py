@@ -1,11 +1,13 @@
 """Marking the text that we put into a prompt, so that it is never learned again as new."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 OPEN, CLOSE = "<afterwit-lessons>", "</afterwit-lessons>"
 _TAG = re.compile(r"<(/?afterwit-lessons)>", re.IGNORECASE)
-_BLOCK = re.compile(rf"{OPEN}.*?(?:{CLOSE}|\Z)", re.DOTALL)
+_BLOCK = re.compile(rf"{OPEN}(?:(?:(?!{OPEN}).)*?{CLOSE}|(?:\r?\n|\\n)(?:(?!{OPEN}).)*+)", re.DOTALL)
+"""A whole block, or one that was cut short. The tag in the middle of a sentence is only a mention."""
 
 
 def marked(text: str) -> str:
@@ -16,10 +18,15 @@ def marked(text: str) -> str:
 
 def without_injected(value: Any) -> Any:
     """A JSON-like value with every marked block taken out of its texts."""
+    return with_texts(value, lambda text: _BLOCK.sub("", text).strip() if OPEN in text else text)
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A JSON-like value with `change` made to each of its texts."""
     if isinstance(value, str):
-        return _BLOCK.sub("", value).strip() if OPEN in value else value
+        return change(value)
     if isinstance(value, list | tuple):
-        return [without_injected(item) for item in value]
+        return [with_texts(item, change) for item in value]
     if isinstance(value, dict):
-        return {name: without_injected(item) for name, item in value.items()}
+        return {name: with_texts(item, change) for name, item in value.items()}
     return value

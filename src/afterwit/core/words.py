@@ -20,10 +20,18 @@ def terms(text: str) -> list[str]:
         found.append(word.casefold())
         if not (word.isalpha() and word[1:].islower()) and len(parts := _PART.findall(word)) > 1:
             found += [part.casefold() for part in parts if len(part) > 1]
+            found += [name for name in _names(word) if name != word.casefold()]
     return found
 
 
 def identifiers(text: str) -> set[str]:
     """The words that read as code: paths, snake_case, camelCase, error codes."""
-    words = (word for _, word in _TOKEN.findall(text))
-    return {word.casefold() for word in words if len(word) > 4 and _CODE.search(word)}
+    return {name for _, word in _TOKEN.findall(text) for name in _names(word)}
+
+
+def _names(word: str) -> list[str]:
+    """With the names inside it, so that `/srv/app/db.py:42` meets `src/db.py`."""
+    if not _CODE.search(word):
+        return []
+    pieces = dict.fromkeys([word, *re.split(r"[/:]", word), *re.split(r"[/:.]", word)])
+    return [piece.casefold() for piece in pieces if len(piece) > 4 and _CODE.search(piece)]

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from hashlib import shake_128
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,6 @@ from afterwit.core.errors import InputError
 from afterwit.core.words import terms
 from afterwit.downloads import model_folder
 from afterwit.embeddings.embedder import Vectors
-from afterwit.embeddings.words import hashed
 
 DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
 MAX_TOKENS = 256
@@ -26,7 +27,12 @@ class OnnxEmbedder:
     """`name` is a repository or folder, optionally followed by `#` and the weights' path inside it."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self._source, _, weights = name.partition("#")
+        self._files = ["tokenizer.json", weights or DEFAULT_WEIGHTS]
+        self._given = self.name = name
+        # A folder keeps its name when another model is put in it.
+        if (local := Path(self._source).expanduser() / self._files[1]).is_file():
+            self.name += f" ({local.stat().st_size} bytes, changed at {local.stat().st_mtime_ns})"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         # One text per run: int8 scales are chosen per batch, so batching would let texts change each other.
@@ -54,11 +60,10 @@ class OnnxEmbedder:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        source, _, weights = self.name.partition("#")
-        files = ["tokenizer.json", weights or DEFAULT_WEIGHTS]
-        folder = model_folder(source, files)
+        files = self._files
+        folder = model_folder(self._source, files)
         if missing := [file for file in files if not (folder / file).is_file()]:
-            raise InputError(f"The embedder '{self.name}' has no {' or '.join(missing)}.")
+            raise InputError(f"The embedder '{self._given}' has no {' or '.join(missing)}.")
         tokenizer = Tokenizer.from_file(folder / files[0])
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
@@ -73,6 +78,14 @@ def _with_other_scripts(vector: Vectors, text: str) -> Vectors:
     words = terms(text)
     if foreign := [word for word in words if LAST_LATIN < word[0] < "\u1e00" or word[0] > "\u1eff"]:
         share = len(foreign) / len(words)
-        vector = (1 - share) * vector + share * hashed(foreign, len(vector))
+        vector = (1 - share) * vector + share * _projected(foreign, len(vector))
         vector /= np.linalg.norm(vector) or 1
+    return vector
+
+
+def _projected(words: Sequence[str], dimensions: int) -> Vectors:
+    """Each word is a sign in every dimension. With one dimension each, a single collision would make texts alike."""
+    noise = b"".join(shake_128(word.encode(errors="replace")).digest(dimensions) for word in words)
+    vector: Vectors = np.where(np.frombuffer(noise, np.int8) < 0, -1, 1).reshape(len(words), -1).sum(axis=0, dtype="f4")
+    vector /= np.linalg.norm(vector) or 1
     return vector

@@ -17,10 +17,10 @@ class WordEmbedder:
     name = "words"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return np.stack([hashed(terms(text), DIMENSIONS) for text in texts])
+        return np.stack([_hashed(terms(text), DIMENSIONS) for text in texts])
 
 
-def hashed(words: Iterable[str], dimensions: int) -> Vectors:
+def _hashed(words: Iterable[str], dimensions: int) -> Vectors:
     vector = np.zeros(dimensions, np.float32)
     for word in words:
         code = crc32(word.encode(errors="replace"))

@@ -28,6 +28,8 @@ class WrittenTrace(BaseModel):
     summary: str | None = _result("summary")
     playbook_used: list[str] | None = None
     applied: list[str] | None = None
+    helpful: list[str] | None = None
+    harmful: list[str] | None = None
     retrieval_id: str | None = None
     applied_log_ids: list[int] | None = None
     session_id: str | None = None

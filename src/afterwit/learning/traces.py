@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, Field
 
 from afterwit.core.credit import SUCCESS_FROM
-from afterwit.core.lessons import SECTIONS, Rejection
+from afterwit.core.lessons import SECTIONS, Lesson, Rejection
 from afterwit.core.text import clip
 from afterwit.learning import reflector
 from afterwit.learning.prompts import prompt
@@ -48,10 +48,14 @@ class TraceReflector:
             replace(reflector.proposal(advice, ()), section=advice.section if advice.section in SECTIONS else None)
             for advice in insight.rules[: reflector.MOST_RULES]
         )
-        # A rule can only have misled an agent that was shown it, on a task that then failed.
-        suspects = {rule.id for result in group if _failed(result) for rule in result.context.lessons}
+        shown = {rule.id for result in group for rule in suspects(result)}
         blamed = (rules[name] for name in dict.fromkeys(insight.wrong_rules) if name in rules)
-        return Reflection(group, insight.diagnosis.strip(), proposals, tuple(r for r in blamed if r.id in suspects))
+        return Reflection(group, insight.diagnosis.strip(), proposals, tuple(r for r in blamed if r.id in shown))
+
+
+def suspects(result: Result) -> tuple[Lesson, ...]:
+    """A rule can only have misled an agent that was shown it, on a task that then failed."""
+    return result.context.lessons if _failed(result) else ()
 
 
 def _failed(result: Result) -> bool:

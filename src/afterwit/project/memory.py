@@ -81,7 +81,7 @@ class Memory(Opened):
         output: str | None = None,
         comment: str = "",
         steps: Sequence[Any] = (),
-        applied: Sequence[str] = (),
+        applied: Sequence[str] | None = None,
         helpful: Sequence[str] = (),
         harmful: Sequence[str] = (),
         key: str = OUTCOME,
@@ -89,8 +89,9 @@ class Memory(Opened):
     ) -> Recorded:
         """Report how an episode went. No model is called.
 
-        The same report twice counts once, and another one with the same `key` replaces it. `helpful` and `harmful`
-        are votes. With `example`, a successful output becomes a worked example that others are shown.
+        The same report twice counts once, and another with the same `key` changes what it gives and keeps the rest.
+        `helpful` and `harmful` are votes.
+        With `example`, a successful output becomes a worked example that others are shown.
         """
         outcome = Outcome(
             score=score_of(success, score),
@@ -114,7 +115,7 @@ class Memory(Opened):
         output: str | None = None,
         comment: str = "",
         steps: Sequence[Any] = (),
-        applied: Sequence[str] = (),
+        applied: Sequence[str] | None = None,
         episode: str | None = None,
         session: str | None = None,
         user: str | None = None,

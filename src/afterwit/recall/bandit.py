@@ -14,6 +14,7 @@ from afterwit.embeddings import Vectors
 from afterwit.recall.codes import Codes
 from afterwit.recall.experience import Experience
 from afterwit.recall.lexicon import Floats
+from afterwit.recall.products import pairwise, to_each
 
 NEIGHBOURS = 32
 DEGREE = 4
@@ -35,7 +36,7 @@ def estimate(experience: Experience, query: Vectors) -> Estimates:
     if not len(experience.episodes):
         return Estimates(np.zeros(0, np.uint64), np.zeros(0), np.zeros(0))
     # Among equally near episodes the latest win, so that a change of mind shows.
-    nearness = experience.vectors @ query + np.linspace(0, 1e-3, len(experience.episodes))
+    nearness = to_each(experience.vectors, query) + np.linspace(0, 1e-3, len(experience.episodes))
     near = np.sort(np.argpartition(-nearness, min(NEIGHBOURS, len(nearness)) - 1)[:NEIGHBOURS])
     entries = experience.entries[np.isin(experience.entries["episode"], near, kind="table")]
     if len(crowd := np.unique(entries["lesson"])) > MOST_ARMS:
@@ -48,7 +49,7 @@ def estimate(experience: Experience, query: Vectors) -> Estimates:
 
     vectors = experience.vectors[near]
     to_query = seen * np.maximum(vectors @ query, 0) ** DEGREE
-    gram = np.maximum(vectors @ vectors.T, 0) ** DEGREE * seen[:, :, None] * seen[:, None, :]
+    gram = np.maximum(pairwise(vectors), 0) ** DEGREE * seen[:, :, None] * seen[:, None, :]
     weights = np.linalg.solve(gram + RIDGE * np.eye(len(near), dtype=np.float32), to_query[..., None])[..., 0]
     doubt = np.sqrt(np.maximum(1 - (weights * to_query).sum(axis=1), 0))
     return Estimates(lessons, (weights * rewards).sum(axis=1), doubt)

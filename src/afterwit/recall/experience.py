@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from afterwit.core.credit import Credit
 from afterwit.embeddings import Vectors
 from afterwit.recall.codes import Codes, code, codes, places
+from afterwit.recall.room import Room
 
 MOST_EPISODES = 20_000
 """Older episodes still count in the counters, but no longer steer the ranking or the graph."""
@@ -38,6 +39,7 @@ class Experience:
     entries: NDArray[Any] = field(default_factory=lambda: np.zeros(0, ENTRY))
     lessons: Codes = field(default_factory=lambda: np.zeros(0, np.uint64))
     counters: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, len(astuple(Credit())))))
+    room: Room = field(default_factory=Room)
 
     def credit(self, lesson: int) -> Credit:
         """By the code of the lesson's id."""
@@ -61,15 +63,16 @@ class Experience:
         kept = ~np.isin(self.episodes, codes(item.episode for item in new))
         new = [item for item in new if item.earned][-MOST_EPISODES:]
         kept &= np.cumsum(kept) > kept.sum() + len(new) - MOST_EPISODES
-        old = self.entries[kept[self.entries["episode"]]]
+        old = self.entries.compress(kept[self.entries["episode"]])
         old["episode"] = (np.cumsum(kept) - 1)[old["episode"]]
         added = [entry for row, item in enumerate(new, int(kept.sum())) for entry in _entries(row, item.earned)]
-        vectors = [self.vectors if kept.all() else self.vectors[kept]] if kept.any() else []
-        vectors += [np.stack([item.vector for item in new])] if new else []
+        skip = len(kept) - int(kept.sum())
+        vectors, skip = (self.vectors, skip) if kept[skip:].all() else (self.vectors[kept], 0)
+        fresh = np.array([item.vector for item in new]) if new else vectors[:0]
         return replace(
             self,
             episodes=np.concatenate([self.episodes[kept], codes(item.episode for item in new)]),
-            vectors=np.concatenate(vectors) if vectors else self.vectors[:0],
+            vectors=self.room.extended(vectors, fresh, skip=skip),
             entries=np.concatenate([old, np.array(added, ENTRY)]),
         )
 

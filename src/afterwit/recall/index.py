@@ -1,6 +1,7 @@
 """The live lessons of one playbook version, arranged for search."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from afterwit.embeddings import Embedder, Vectors
 from afterwit.recall.codes import Codes, code, codes, places
 from afterwit.recall.experience import Experience
 from afterwit.recall.lexicon import Floats, Lexicon, Rows
+from afterwit.recall.products import pairwise, to_each
+from afterwit.recall.room import Room
 from afterwit.recall.shelf import Shelf
 
 WORD_WEIGHT = 0.2
@@ -55,6 +58,7 @@ class Index:
     traits: NDArray[Any] = field(default_factory=lambda: np.zeros(0, TRAITS))
     lexicon: Lexicon = field(default_factory=Lexicon.empty)
     experience: Experience = field(default_factory=Experience)
+    room: Room = field(default_factory=Room)
 
     def __len__(self) -> int:
         return len(self.traits)
@@ -88,13 +92,19 @@ class Index:
     def match(self, query: str, vector: Vectors | None = None) -> Match:
         """Pass the query's `vector` if it is at hand."""
         vector = self.embedder.embed([query])[0] if vector is None else vector
-        meaning = self.vectors @ vector if len(self) else np.zeros(0)
+        meaning = to_each(self.vectors, vector) if len(self) else np.zeros(0)
         return Match(vector, meaning, *self.lexicon.match(query))
 
     def among(self, rows: Rows) -> Floats:
         """The likeness of a few lessons to each other."""
         vectors = self.vectors[rows]
-        return _blend(vectors @ vectors.T, self.lexicon.among([self.lessons[row].content for row in rows]))
+        return _blend(pairwise(vectors), self.lexicon.among([self.lessons[row].content for row in rows]))
+
+    def with_experience(self, experience: Experience) -> "Index":
+        """Unlike `replace`, this keeps what has been worked out about the lessons."""
+        index = copy(self)
+        object.__setattr__(index, "experience", experience)
+        return index
 
     def apply(self, changes: Iterable[Change]) -> "Index":
         return self.revised([lesson for change in changes for lesson in change.after])
@@ -120,15 +130,20 @@ class Index:
         moved[kept] = ranked[: len(kept)]
 
         texts = [lesson.content for lesson in live]
-        parts = [self.vectors[kept]] if len(kept) else []
-        parts += [(embedder or self.embedder).embed(texts)] if texts else []
+        added = (embedder or self.embedder).embed(texts) if texts else self.vectors[:0]
+        if former:
+            vectors = self.vectors.take(np.concatenate([kept, np.zeros(len(live), np.intp)])[order], axis=0)
+            vectors[ranked[len(kept) :]] = added
+        else:
+            vectors = self.room.extended(self.vectors, added)
         return Index(
             self.embedder,
             self.lessons.rearranged(kept, live, order),
-            np.concatenate(parts)[order] if parts else self.vectors[:0],
+            vectors,
             np.concatenate([self.traits[kept], traits])[order],
             self.lexicon.rearranged(moved, texts, ranked[len(kept) :], len(order)),
             self.experience,
+            self.room,
         )
 
     @cached_property
@@ -154,8 +169,9 @@ def _blend(meaning: Floats, words: Floats) -> Floats:
 
 
 def _traits(lesson: Lesson) -> tuple[int, bool, bool, int, int, int]:
-    tokens = estimate_tokens(lesson.content + (lesson.answer or "")) + LINE_TOKENS
     rule = lesson.kind == "rule"
+    rendered = lesson.content.replace("\n", "\n  ") if rule else f"Input: {lesson.content} Answer: {lesson.answer}"
+    tokens = estimate_tokens(rendered) + LINE_TOKENS
     return (
         code(lesson.id),
         rule,

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from afterwit.core.words import identifiers, terms
+from afterwit.recall.products import pairwise
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.integer[Any]]
@@ -77,7 +78,7 @@ class Lexicon:
         rows = np.repeat(np.arange(len(texts)), [len(codes) for codes in each])
         matrix[rows, columns] = _rarity(ends - starts, len(self.norms))[columns]
         matrix /= np.linalg.norm(matrix, axis=1, keepdims=True) + 1e-9
-        return matrix @ matrix.T
+        return pairwise(matrix)
 
     def _spans(self, codes: NDArray[np.uint32]) -> tuple[Rows, Rows]:
         return np.searchsorted(self.codes, codes, "left"), np.searchsorted(self.codes, codes, "right")

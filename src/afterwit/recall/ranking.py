@@ -35,7 +35,7 @@ class Stance:
     words: float = 0.0
     """For holding the query's exact words."""
     at_risk: bool = True
-    """Whether lessons with a negative reward are shown."""
+    """Whether a lesson is shown whose reward is negative, and not merely from being shown."""
 
 
 STANCES: Mapping[Intent | None, Stance] = {
@@ -88,9 +88,10 @@ def rank(index: Index, match: Match, rows: Rows, stance: Stance, *, threshold: f
     intent = np.zeros_like(score)
     intent[rows] = stance.words * match.coverage[rows]
     if stance.record or not stance.at_risk:
-        rewards = np.array([index.credit(row).reward for row in rows])
-        intent[rows] += stance.record * np.tanh(rewards / 3)
-        rows = rows if stance.at_risk else rows[rewards >= 0]
+        credits = [index.credit(row) for row in rows]
+        intent[rows] += stance.record * np.tanh(np.array([credit.reward for credit in credits]) / 3)
+        if not stance.at_risk:
+            rows = rows[np.array([not (credit.at_risk and credit.harmful) for credit in credits], bool)]
     if stance.company:
         for leader in rows[:COMPANY_OF]:
             others, weights = graph.companions(index, np.array([leader]))

@@ -32,6 +32,8 @@ class Query:
     """None switches exploring off altogether: no bonus for doubt, and no random slot."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"A query is text, not {type(self.text).__name__}.")
         if not self.text.strip():
             raise InputError("The query is empty.")
         if len(self.text) > MOST_QUERY_LENGTH:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 
+from sqlalchemy import func
+
 from afterwit.core import ids
 from afterwit.core.credit import Credit, earned
 from afterwit.core.episodes import Feedback
@@ -68,6 +70,13 @@ def credit(tx: Transaction, lessons: Iterable[str] | None = None) -> defaultdict
 def credit_since(tx: Transaction, clock: int) -> dict[str, Credit]:
     query = tx.select(counters, counters.c.lesson_id, *(counters.c[name] for name in _COUNTERS))
     return {row[0]: Credit(*row[1:]) for row in tx.rows(query.where(counters.c.clock > clock))}
+
+
+def uses(tx: Transaction) -> tuple[int, int]:
+    """How often any lesson was used in a success, and in a failure."""
+    sums = (func.sum(counters.c[f"n_hot_{sign}"] + counters.c[f"n_warm_{sign}"]) for sign in ("pos", "neg"))
+    helped, harmed = tx.rows(tx.select(counters, *sums))[0]
+    return int(helped or 0), int(harmed or 0)
 
 
 def judged_since(tx: Transaction, clock: int, limit: int) -> list[str]:

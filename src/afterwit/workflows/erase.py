@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from afterwit.coldstart import spool
 from afterwit.core.episodes import user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.store import Transaction, erasing, lessons
+from afterwit.store.episodes import known
 from afterwit.workflows.outcomes import require
 from afterwit.workflows.workspace import Workspace
 
@@ -24,6 +26,7 @@ def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user
     with workspace.store.write() as tx:
         episodes, derived = _targets(tx, episode, lesson, user)
         erasing.erase(tx, episodes, derived)
+    spool.delete_remains(workspace.folder / "spool")
     workspace.live.forget()
     workspace.store.database.scrub()
     return Erased(len(episodes), sorted(derived))
@@ -33,9 +36,10 @@ def _targets(tx: Transaction, episode: str | None, lesson: str | None, user: str
     if lesson is not None:
         if not lessons.history(tx, lesson):
             lessons.get(tx, lesson)
-        return erasing.episodes_with_example(tx, lesson), {lesson}
-    episodes = {require(tx, episode).id} if episode is not None else erasing.episodes_of_user(tx, user_key(user) or "")
-    if not episodes:
+        found = known(tx, erasing.episodes_with_example(tx, lesson))
+    elif episode is not None:
+        found = {require(tx, episode).id}
+    elif not (found := erasing.episodes_of_user(tx, user_key(user) or "")):
         raise NotFoundError("This project has no episode of that user.")
-    episodes |= erasing.episodes_of_same_trace(tx, episodes)
-    return episodes, erasing.lessons_from(tx, episodes)
+    found |= erasing.episodes_of_same_trace(tx, found)
+    return found, erasing.with_heirs(tx, erasing.lessons_from(tx, found) | ({lesson} if lesson else set()))

@@ -1,12 +1,14 @@
 """Building indexes from the store, doing only the work that its changes call for."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
 
 from afterwit.core.credit import earned
+from afterwit.core.episodes import Episode
 from afterwit.core.state import State
 from afterwit.recall import Index
 from afterwit.recall.experience import MOST_EPISODES, Experience, Observation
-from afterwit.store import Store, episodes, feedback, lessons, projects
+from afterwit.store import Store, Transaction, episodes, feedback, lessons, projects
 from afterwit.workflows.live import Held
 from afterwit.workflows.vectors import RememberingEmbedder
 
@@ -26,19 +28,39 @@ def catch_up(store: Store, held: Held) -> tuple[State, Index]:
         else:
             experience, since = Experience(), 0
         credit = feedback.credit_since(tx, since)
-        judged = feedback.judged_since(tx, since, MOST_EPISODES)
-        found = {episode.id: episode for episode in episodes.get(tx, judged)}
-        said = feedback.given(tx, judged)
+        taught = _taught(tx, feedback.judged_since(tx, since, MOST_EPISODES))
 
     embedder = RememberingEmbedder(store, index.embedder)
     index = index.revised(revised, gone=touched, embedder=embedder)
-    vectors = embedder.embed([found[key].input for key in judged]) if judged else ()
+    vectors = embedder.embed([episode.input for episode, _ in taught]) if taught else ()
     observations = [
-        Observation(key, vector, earned((serving.lesson for serving in found[key].served), said[key]))
-        for key, vector in zip(judged, vectors, strict=True)
+        Observation(episode.id, vector, counters) for (episode, counters), vector in zip(taught, vectors, strict=True)
     ]
     embedder.save()
-    return state, replace(index, experience=experience.with_credit(credit).with_observations(observations))
+    return state, index.with_experience(experience.with_credit(credit).with_observations(observations))
+
+
+def _taught(tx: Transaction, judged: Sequence[str]) -> list[tuple[Episode, dict[str, str]]]:
+    """Each search with what its lessons earned. When a task searched several times, each query answers for its own."""
+    said = feedback.given(tx, judged)
+    parts = episodes.parts(tx, (key for key in judged if any(item.shown for item in said[key])))
+    found = {episode.id: episode for episode in episodes.get(tx, [*judged, *parts])}
+    others = defaultdict(list)
+    for part, first in parts.items():
+        others[first].append(found[part])
+    taught = []
+    for key in judged:
+        counters = earned(_served(found[key]), said[key])
+        elsewhere = {lesson for other in others[key] for lesson in _served(other)} - set(_served(found[key]))
+        taught.append(
+            (found[key], {lesson: counter for lesson, counter in counters.items() if lesson not in elsewhere})
+        )
+        taught += [(other, {k: counters[k] for k in _served(other) if k in counters}) for other in others[key]]
+    return taught
+
+
+def _served(episode: Episode) -> list[str]:
+    return [serving.lesson for serving in episode.served]
 
 
 def index_of_version(store: Store, live: Index, version: int) -> Index:

@@ -79,7 +79,9 @@ def as_trace(written: WrittenTrace, *, pinned: bool = False, example: bool = Fal
         output=written.output,  # type: ignore[arg-type]  # cleaning turns any JSON value into text
         comment="\n".join(str(part) for part in (written.error, written.summary) if part),
         steps=[steps] if isinstance(steps, str) else steps,
-        applied=written.applied or (),
+        applied=written.applied if written.applied_log_ids is None else written.applied or (),
+        helpful=written.helpful or (),
+        harmful=written.harmful or (),
         shown=written.playbook_used or (),
         example=example,
     )

@@ -2,39 +2,38 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
+from afterwit.core import ids
 from afterwit.core.credit import SUCCESS_FROM, Credit, earned
-from afterwit.core.episodes import OUTCOME, Episode, Feedback, Output
+from afterwit.core.episodes import MAX_NAME_LENGTH, OUTCOME, VOTE, Episode, Feedback, Output
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
 from afterwit.core.lessons import EXAMPLES_SECTION, Change, Lesson
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
-from afterwit.stats import estimate
 from afterwit.store import Transaction, episodes, feedback, lessons, playbook
+from afterwit.workflows.retiring import retire_harmful
 from afterwit.workflows.workspace import Workspace
 
 MOST_APPLIED = 20
 """A longer list says no more than "everything shown", and earns the cold tier."""
 MOST_BYTES = 16 * 2**20
-RETIRE_FROM_HARMS = 8
-RETIRE_BELOW_SHARE = 0.35
-HARM_SOURCE = "feedback"
 _HARMS = ("n_hot_neg", "n_warm_neg")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
-    """What a caller reports. With no score, the outcome is unknown, and only votes count."""
+    """What a caller reports. What it leaves out stays as an earlier report with the same key had it."""
 
     score: float | None = None
     output: str | None = None
     comment: str = ""
     steps: Sequence[Any] = ()
-    applied: Sequence[str] = ()
+    applied: Sequence[str] | None = None
     helpful: Sequence[str] = ()
     harmful: Sequence[str] = ()
     shown: Sequence[str] = ()
@@ -45,18 +44,36 @@ class Outcome:
     user: str | None = None
 
     def cleaned(self, redact: Redactor) -> "Outcome":
-        for name in ("applied", "helpful", "harmful"):
-            if isinstance(getattr(self, name), str):
-                raise InputError(f"Give `{name}` as a list of lesson ids, not as one string.")
+        self._check()
         try:
             text = json.dumps([self.output, self.comment, self.steps, self.details], default=str)
+            if len(text) > MOST_BYTES:
+                raise InputError(f"An outcome may take {MOST_BYTES >> 20} MiB as JSON, and this takes more.")
+            plain = without_injected(json.loads(text, parse_constant=str))
+        except InputError:
+            raise
         except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"The outcome cannot be stored as JSON: {error}.") from None
-        if len(text) > MOST_BYTES:
-            raise InputError(f"An outcome may take {MOST_BYTES >> 20} MiB as JSON, and this takes {len(text) >> 20}.")
-        output, comment, steps, details = without_injected(redact.deep(json.loads(text)))
-        output = output if output is None or isinstance(output, str) else json.dumps(output, ensure_ascii=False)
-        return replace(self, output=output, comment=str(comment or ""), steps=steps, details=details)
+        output, comment, steps, details = redact.deep(plain)
+        return replace(
+            self,
+            score=float(self.score) if isinstance(self.score, Real) else self.score,
+            output=output if output is None or isinstance(output, str) else json.dumps(output, ensure_ascii=False),
+            comment=str(comment or ""),
+            steps=steps if isinstance(steps, list) else [steps] if steps else [],
+            details=details,
+            key=redact(self.key),
+        )
+
+    def _check(self) -> None:
+        for name in ("applied", "helpful", "harmful"):
+            given = getattr(self, name) or ()
+            if isinstance(given, str) or not (isinstance(given, Collection) and all(isinstance(i, str) for i in given)):
+                raise InputError(f"Give `{name}` as a list of lesson ids.")
+        if both := set(self.helpful) & set(self.harmful):
+            raise InputError(f"The lesson '{min(both)}' cannot be voted both helpful and harmful.")
+        if not (isinstance(self.key, str) and 0 < len(self.key) <= MAX_NAME_LENGTH and self.key.isprintable()):
+            raise InputError(f"Feedback needs a key of 1 to {MAX_NAME_LENGTH} printable characters.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,84 +108,80 @@ def require(tx: Transaction, episode_id: str) -> Episode:
 
 
 def record_within(tx: Transaction, episode: Episode, outcome: Outcome) -> Recorded:
-    """`outcome` must be cleaned."""
-    served = [serving.lesson for serving in episode.served]
-    said = _feedback(tx, episode, outcome)
-    earlier = feedback.given(tx, [episode.id])[episode.id]
-    if outcome.output is not None or outcome.steps or outcome.details:
-        output = Output(
-            episode=episode.id,
-            text=outcome.output or "",
-            steps=outcome.steps,
-            details=outcome.details,
-            user=outcome.user,
-        )
+    """`outcome` must be cleaned. A task that searched several times has one outcome, kept on its first search."""
+    held = episodes.latest_outputs(tx, [episode.id]).get(episode.id, Output(episode=episode.id))
+    if held.part_of:
+        return record_within(tx, require(tx, held.part_of), outcome)
+    output = replace(
+        held,
+        text=held.text if outcome.output is None else outcome.output,
+        steps=outcome.steps or held.steps,
+        details={**held.details, **outcome.details},
+        user=outcome.user or held.user,
+    )
+    if output != held:
         episodes.append_outputs(tx, [output])
-    # An output that comes without a verdict must not take the place of a verdict that came before it.
-    silent = said == Feedback(episode=episode.id, key=said.key)
-    fresh = [] if silent else feedback.append(tx, [said])
+    earlier = feedback.given(tx, [episode.id])[episode.id]
+    last = {item.key: item for item in earlier}.get(outcome.key, Feedback(episode=episode.id, key=outcome.key))
+    said = _feedback(tx, episode, outcome, last, output.steps)
+    news = [*_votes(episode, outcome), *([said] if said != last else [])]
+    fresh = feedback.append(tx, news) if news else []
+    served = [serving.lesson for serving in episode.served]
     before, after = earned(served, earlier), earned(served, [*earlier, *fresh])
-    if outcome.example and outcome.output and (outcome.score or 0) >= SUCCESS_FROM:
-        example = Lesson(
-            content=episode.input,
-            answer=outcome.output,
-            section=EXAMPLES_SECTION,
-            source="trace",
-            episodes=(episode.id,),
-        )
-        playbook.publish(tx, [Change((example,))], "example from traffic")
+    if outcome.example or (earlier and outcome.key == OUTCOME):
+        _keep_example(tx, episode, output, good=(said.score or 0) >= SUCCESS_FROM, wanted=outcome.example)
     return Recorded(
         episode.id,
-        repeated=not fresh and not silent,
+        repeated=not fresh and output == held,
         tiers={lesson: counter.split("_")[1] for lesson, counter in after.items()},
         reward_change=round(_worth(after) - _worth(before), 6),
         retired=retire_harmful(tx, [key for key, counter in after.items() if fresh and counter in _HARMS]),
     )
 
 
-def retire_harmful(tx: Transaction, suspects: Sequence[str]) -> Sequence[Lesson]:
-    """Retire the rules that have surely failed far more often than they have helped. Restoring one doubles the bar."""
-    changes = []
-    for key, credit in feedback.credit(tx, suspects).items():
-        helped, harmed = credit.n_hot_pos + credit.n_warm_pos, credit.n_hot_neg + credit.n_warm_neg
-        if harmed < RETIRE_FROM_HARMS or estimate([1] * helped + [0] * harmed).high >= RETIRE_BELOW_SHARE:
-            continue
-        pardons = sum(revision.source == HARM_SOURCE for revision in lessons.history(tx, key))
-        reason = f"It was used in {harmed} failures and {helped} successes."
-        changes += [
-            Change.revise(lesson, source=HARM_SOURCE, reason=reason, status="retired")
-            for lesson in lessons.current(tx, [key])
-            if lesson.status == "live" and not lesson.pinned and harmed >= RETIRE_FROM_HARMS * 2**pardons
-        ]
-    return playbook.publish(tx, changes, "retire harmful lessons").written if changes else ()
+def _keep_example(tx: Transaction, episode: Episode, output: Output, *, good: bool, wanted: bool) -> None:
+    """A worked example follows its episode: it is retired if the success is taken back."""
+    key, task = ids.lesson_id("traffic", episode.id), output.details.get("task", episode.input)
+    held = next(iter(lessons.current(tx, [key])), None)
+    if wanted and good and task and output.text.strip():
+        example = Lesson(
+            id=key, content=task, answer=output.text, section=EXAMPLES_SECTION, source="trace", episodes=(episode.id,)
+        )
+        playbook.publish(tx, [Change((example,), (held,) if held else ())], "example from traffic")
+    elif held and held.status == "live" and not good:
+        change = Change.revise(held, source="trace", reason="Its episode turned out a failure.", status="retired")
+        playbook.publish(tx, [change], "example from traffic")
 
 
-def _feedback(tx: Transaction, episode: Episode, outcome: Outcome) -> Feedback:
-    applied, helpful, harmful = (sorted(set(ids)) for ids in (outcome.applied, outcome.helpful, outcome.harmful))
+def _feedback(tx: Transaction, episode: Episode, outcome: Outcome, last: Feedback, steps: Sequence[Any]) -> Feedback:
+    score = last.score if outcome.score is None else outcome.score
+    applied = sorted(set(last.applied if outcome.applied is None else outcome.applied))
     served = {serving.lesson for serving in episode.served}
-    named = {*applied, *helpful, *harmful}
-    known = {lesson.id: lesson for lesson in lessons.current(tx, named if outcome.steps else named - served)}
-    if unknown := named - served - known.keys():
-        raise NotFoundError(f"This project has no lesson '{min(map(str, unknown))}', so nothing was recorded.")
-    shown = {*outcome.shown, *(applied if len(applied) > MOST_APPLIED else ())} - served
+    unserved = {*(outcome.applied or ()), *outcome.helpful, *outcome.harmful} - served - {*last.shown, *outcome.shown}
+    known = {lesson.id: lesson for lesson in lessons.current(tx, [*unserved, *(applied if steps else ())])}
+    if unknown := unserved - known.keys():
+        raise NotFoundError(f"This project has no lesson '{min(unknown)}', so nothing was recorded.")
+    shown = {*last.shown, *outcome.shown, *(applied if len(applied) > MOST_APPLIED else ())} - served
     applied = applied if len(applied) <= MOST_APPLIED else []
-    if outcome.steps and outcome.score is not None:
-        done = identifiers(re.sub(r"\\[nt]", " ", json.dumps(outcome.steps, ensure_ascii=False)))
-        voted = {*helpful, *harmful}
-        verified = [
-            key for key in applied if key in known and key not in voted and identifiers(known[key].content) & done
-        ]
-        (helpful if outcome.score >= SUCCESS_FROM else harmful).extend(verified)
-    return Feedback(
-        episode=episode.id,
-        key=outcome.key,
-        score=outcome.score,
-        comment=outcome.comment,
+    # A lesson's use is verified when the steps hold a path or an identifier that it names.
+    done = identifiers(re.sub(r"\\[nt]", " ", json.dumps(steps, ensure_ascii=False))) if applied else set()
+    verified = tuple(key for key in applied if key in known and identifiers(known[key].content) & done)
+    return replace(
+        last,
+        score=score,
+        comment=outcome.comment or (last.comment if last.score in (None, score) else ""),
         applied=tuple(applied),
-        helpful=tuple(helpful),
-        harmful=tuple(harmful),
+        helpful=verified if isinstance(score, float) and score >= SUCCESS_FROM else (),
+        harmful=verified if isinstance(score, float) and score < SUCCESS_FROM else (),
         shown=tuple(sorted(shown)),
     )
+
+
+def _votes(episode: Episode, outcome: Outcome) -> list[Feedback]:
+    return [
+        *(Feedback(episode=episode.id, key=VOTE + key, helpful=(key,)) for key in outcome.helpful),
+        *(Feedback(episode=episode.id, key=VOTE + key, harmful=(key,)) for key in outcome.harmful),
+    ]
 
 
 def _worth(counters: Mapping[str, str]) -> float:

@@ -1,25 +1,33 @@
 """Working through the traces that wait for a model."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import groupby, islice
 
 from afterwit.core import ids
 from afterwit.core.cases import Case
+from afterwit.core.episodes import OUTCOME, Feedback
 from afterwit.core.errors import AfterwitError, first_line
+from afterwit.core.injection import with_texts
 from afterwit.core.lessons import Change, Lesson, Rejection
 from afterwit.core.task import Task
 from afterwit.learning import credit
+from afterwit.learning.reflector import Reflection
 from afterwit.learning.results import Answer, Result
-from afterwit.learning.traces import TraceReflector
+from afterwit.learning.traces import TraceReflector, suspects
 from afterwit.recall import Context
-from afterwit.store import Transaction, episodes, feedback, jobs, lessons, playbook
-from afterwit.store.jobs import Job, Status
+from afterwit.store import Transaction, episodes, feedback, jobs, lessons, playbook, projects
+from afterwit.store.jobs import Job
+from afterwit.workflows.retiring import retire_harmful
 from afterwit.workflows.runs import Run
 from afterwit.workflows.traces import REFLECT
 
 BATCH = 32
+ALONE_FROM = 2
+"""After so many attempts a trace is sent by itself."""
 LEASE = timedelta(minutes=30)
 """After this long, a job that is still running is taken to have lost its process."""
 
@@ -40,43 +48,73 @@ class Reflected:
 
 
 async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
-    """An outage or a spent budget leaves traces waiting. One whose reflection is unusable is set aside as failed."""
+    """An outage or a spent budget leaves traces waiting. One that cannot be reflected on is set aside as failed."""
     done, store = Reflected(), run.workspace.store
-    if not (run.settings.reflector_model or run.settings.model):
+    if not (model := run.settings.model or run.settings.reflector_model):
         done.problem = "No model is set. Set one, then run `afterwit learn --pending`."
         return done
-    if retry_failed:
-        with store.write() as tx:
-            jobs.move(tx, jobs.of_kind(tx, REFLECT, "failed"), "pending")
-    while batch := _claim(run):
+    run.settings = replace(run.settings, model=model)
+    with store.write() as tx:
+        jobs.move(tx, jobs.of_kind(tx, REFLECT, "failed") if retry_failed else [], "pending")
+        plan = _plan(tx)
+    while plan:
+        if not (batch := _claim(run, plan.popleft())):
+            continue
         try:
-            await _learn(run, batch, done)
+            plan.extendleft(await _learn(run, batch, done))
         except BaseException as error:
             problem = run.redact(first_line(error))
-            status: Status = (
-                "pending" if isinstance(error, AfterwitError) or not isinstance(error, Exception) else "failed"
-            )
+            # The model has just served other traces, and never this one: that is no outage.
+            poison = done.traces and batch[0].attempts >= ALONE_FROM and not getattr(error, "fatal", False)
+            outage = isinstance(error, AfterwitError) and not poison
+            if isinstance(error, Exception) and not outage:
+                with store.write() as tx:
+                    plan.extendleft(_set_aside(tx, batch, problem, done, alone=len(batch) == 1))
+                continue
             with store.write() as tx:
-                jobs.move(tx, batch, status, problem)
-            if not isinstance(error, AfterwitError):
+                jobs.move(tx, batch, "pending", problem)
+            if not outage:
                 raise
             done.problem, done.interrupted = problem, True
             break
     return done
 
 
-def _claim(run: Run) -> list[Job]:
+def _plan(tx: Transaction) -> deque[list[Job]]:
+    """Those that were tried least go first, so that no trace can hold up the rest."""
     lapsed = (datetime.now(UTC) - LEASE).isoformat()
+    jobs.move(tx, [job for job in jobs.of_kind(tx, REFLECT, "running") if job.updated_at < lapsed], "pending")
+    waiting = sorted(jobs.of_kind(tx, REFLECT, "pending"), key=lambda job: (job.attempts, job.updated_at))
+    plan: deque[list[Job]] = deque()
+    for attempts, alike in groupby(waiting, lambda job: job.attempts):
+        while batch := list(islice(alike, BATCH if attempts < ALONE_FROM else 1)):
+            plan.append(batch)
+    return plan
+
+
+def _claim(run: Run, wanted: Sequence[Job]) -> list[Job]:
+    """Those that no other process has taken or erased meanwhile."""
     with run.workspace.store.write() as tx:
-        orphans = [job for job in jobs.of_kind(tx, REFLECT, "running") if job.updated_at < lapsed]
-        batch = (orphans + jobs.of_kind(tx, REFLECT, "pending", limit=BATCH))[:BATCH]
+        batch = [job for each in wanted for job in jobs.with_key(tx, each.key) if job.status == "pending"]
         jobs.move(tx, batch, "running")
     return batch
 
 
-async def _learn(run: Run, batch: Sequence[Job], done: Reflected) -> None:
+def _set_aside(
+    tx: Transaction, failed: Sequence[Job], problem: str | None, done: Reflected, *, alone: bool
+) -> list[list[Job]]:
+    """Traces that failed together are returned to be tried singly, since only one may be to blame."""
+    jobs.move(tx, failed, "failed" if alone else "pending", problem)
+    if alone and failed:
+        done.failed, done.problem = done.failed + 1, problem
+    return [] if alone else [[job] for job in failed]
+
+
+async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]:
+    """Returns the batches that are still to do."""
     store = run.workspace.store
     with store.read() as tx:
+        erasures = projects.state(tx).erasures
         results, domains = _results(tx, [str(job.episode_id) for job in batch])
         rejected = playbook.rejected(tx, before=ids.now())
     episode_of = {id(result): key for key, result in results.items()}
@@ -86,47 +124,53 @@ async def _learn(run: Run, batch: Sequence[Job], done: Reflected) -> None:
     studied = {episode_of[id(result)] for each in reflections for result in each.results}
     changes = [_in_domain(change, domains) for change in curation.changes]
     with store.write() as tx:
-        # A trace that was erased while the model read it must leave no lesson behind.
-        if len(episodes.known(tx, results)) < len(results):
+        if projects.state(tx).erasures != erasures:  # what the model wrote may hold what has just been erased
             jobs.move(tx, batch, "pending")
-            return
-        playbook.publish(tx, changes, "learn")
-        for each in reflections:
-            for rule in each.blamed:
-                culprit = next(r for r in each.results if r.failed and rule.id in {x.id for x in r.context.lessons})
-                feedback.append(tx, credit.blame(replace(each, blamed=(rule,)), episode_of[id(culprit)]))
-        failed = [job for job in batch if str(job.episode_id) in results.keys() - studied]
-        problem = run.redact(curation.failures[-1]) if curation.failures else None
-        jobs.move(tx, failed, "failed", problem)
+            return [batch]
+        published = playbook.publish(tx, changes, "learn")
+        votes = [vote for each in reflections for vote in _blame(each, episode_of)]
+        feedback.append(tx, votes)
+        retired = retire_harmful(tx, [rule for vote in votes for rule in vote.harmful])
+        failed = [job for job in batch if job.episode_id not in studied]
         jobs.move(tx, [job for job in batch if job not in failed], "done")
+        problem = run.redact(curation.failures[-1]) if curation.failures else None
+        again = _set_aside(tx, failed, problem, done, alone=len(batch) == 1)
     run.embedder.save()
     done.traces += len(batch) - len(failed)
-    done.failed += len(failed)
-    done.changes += changes
+    done.changes += [change for change in changes if {x.id for x in change.after} & {x.id for x in published.written}]
+    done.changes += [Change((rule,)) for rule in retired]
     done.rejected += curation.rejected
-    done.problem = problem or done.problem
+    return again
+
+
+def _blame(reflection: Reflection, episode_of: Mapping[int, str]) -> list[Feedback]:
+    """Each blamed rule gets one vote, on the first failure that was shown it."""
+    votes, left = [], reflection.blamed
+    for result in reflection.results:
+        shown = {rule.id for rule in suspects(result)}
+        guilty = tuple(rule for rule in left if rule.id in shown)
+        left = tuple(rule for rule in left if rule.id not in shown)
+        votes += credit.blame(replace(reflection, blamed=guilty), episode_of[id(result)])
+    return votes
 
 
 def _results(tx: Transaction, wanted: Sequence[str]) -> tuple[dict[str, Result], dict[str, str | None]]:
     outputs, said = episodes.latest_outputs(tx, wanted), feedback.given(tx, wanted)
     results, domains = {}, {}
     for episode in episodes.get(tx, wanted):
-        output, verdicts = outputs[episode.id], [item for item in said[episode.id] if item.key != "reflection"]
-        last = verdicts[-1] if verdicts else None
-        shown = [serving.lesson for serving in episode.served] + ([*last.shown, *last.applied] if last else [])
-        served = tuple(lessons.current(tx, shown))
+        output = outputs[episode.id]
+        last = {item.key: item for item in said[episode.id]}.get(OUTCOME, Feedback(episode=episode.id))
+        served = tuple(lessons.current(tx, [*(item.lesson for item in episode.served), *last.shown, *last.applied]))
+        told = [output.details.get("task") or episode.input, output.text, output.steps, last.comment]
+        task, text, steps, comment = with_texts(told, partial(_unquoted, served))
         results[episode.id] = Result(
-            Case(_unquoted(output.details.get("task") or episode.input, served)),
-            Context(retrieved=served),
-            Answer(_unquoted(output.text, served), steps=output.steps),
-            score=last.score if last else None,
-            comment=last.comment if last else "",
+            Case(task), Context(retrieved=served), Answer(text, steps=steps), score=last.score, comment=comment
         )
         domains[episode.id] = output.details.get("domain")
     return results, domains
 
 
-def _unquoted(text: str, served: Sequence[Lesson]) -> str:
+def _unquoted(served: Sequence[Lesson], text: str) -> str:
     """A caller may have put lessons into its prompt without our marks."""
     for lesson in served:
         text = text.replace(lesson.content, "[a current rule]") if lesson.kind == "rule" else text

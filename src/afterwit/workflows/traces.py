@@ -10,7 +10,7 @@ from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
 from afterwit.core.text import digest
 from afterwit.redaction import Redactor
-from afterwit.store import Transaction, episodes, jobs, lessons, projects
+from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
 from afterwit.store.jobs import Job
 from afterwit.workflows.outcomes import Outcome, Recorded, record_within, require
 from afterwit.workflows.workspace import Workspace
@@ -43,7 +43,7 @@ def store_traces(workspace: Workspace, traces: Sequence[Trace]) -> list[Recorded
 
 
 def _cleaned(trace: Trace, redact: Redactor) -> Trace:
-    if not trace.task.strip() or len(trace.task) > MOST_TASK_LENGTH:
+    if not isinstance(trace.task, str) or not trace.task.strip() or len(trace.task) > MOST_TASK_LENGTH:
         raise InputError(f"A trace needs a task of 1 to {MOST_TASK_LENGTH:,} characters.")
     task = redact(without_injected(trace.task)).strip()
     details = {**trace.details, "task": task} | ({"domain": trace.domain} if trace.domain else {})
@@ -53,56 +53,64 @@ def _cleaned(trace: Trace, redact: Redactor) -> Trace:
 
 def _store(tx: Transaction, trace: Trace) -> Recorded:
     """One task has one outcome, so it is recorded on the first of its searches, for all that they showed."""
-    applied = episodes.logged(tx, trace.log_ids)
-    if unknown := [number for number in trace.log_ids if number not in applied]:
+    logged = episodes.logged(tx, trace.log_ids)
+    if unknown := [number for number in trace.log_ids if number not in logged]:
         raise NotFoundError(f"No search of this project gave the log id {unknown[0]}, so nothing was recorded.")
-    searches = _searches(tx, trace, [episode for episode, _ in applied.values()])
+    used = [lesson for _, lesson in logged.values()]
     injected = [lesson.id for lesson in lessons.current(tx, trace.outcome.shown)]
+    applied = [*(trace.outcome.applied or ()), *used] if used else trace.outcome.applied
+    trace = replace(trace, outcome=replace(trace.outcome, applied=applied))
+    searches = _searches(tx, trace, [episode for episode, _ in logged.values()])
     first, *others = searches or [_unsearched(tx, trace, injected)]
-    outcome = replace(
-        trace.outcome,
-        applied=[*trace.outcome.applied, *(lesson for _, lesson in applied.values())],
-        shown=[*injected, *(serving.lesson for other in others for serving in other.served)],
-    )
+    shown = [*injected, *used, *(serving.lesson for other in others for serving in other.served)]
+    outcome = replace(trace.outcome, shown=shown)
     episodes.append_outputs(tx, [Output(episode=other.id, part_of=first.id) for other in others])
     recorded = record_within(tx, first, outcome)
     key = digest(REFLECT, first.id, outcome.score, outcome.output, outcome.comment, outcome.steps)
-    if jobs.with_key(tx, key):
-        return replace(recorded, repeated=recorded.repeated or outcome.score is None)
-    if trace.task:  # else it held nothing but our own lessons
+    if trace.task and not jobs.with_key(tx, key):  # with no task, it held nothing but our own lessons
         jobs.save(tx, Job(kind=REFLECT, key=key, episode_id=first.id))
-    return replace(recorded, repeated=False)
+    return recorded
 
 
 def _searches(tx: Transaction, trace: Trace, logged: Sequence[str]) -> list[Episode]:
-    named = [require(tx, trace.retrieval)] if trace.retrieval else []
-    wanted = list(logged)
-    if trace.session and (trace.pinned or not named):
-        wanted += _in_session(tx, trace)
-    found = named + episodes.get(tx, wanted)
-    return list({episode.id: episode for episode in found}.values())
-
-
-def _in_session(tx: Transaction, trace: Trace) -> list[str]:
-    """The searches that no trace has claimed; or, if this task was reported before, those that it claimed."""
-    searched = episodes.in_session(tx, trace.session or "")
-    if trace.pinned and not searched:
+    """The search that is to hold the outcome, then the others that join it now. A search serves one task only."""
+    named = [require(tx, trace.retrieval).id] if trace.retrieval else []
+    pinned = episodes.in_session(tx, trace.session) if trace.session and (trace.pinned or not named) else []
+    if trace.pinned and trace.session and not pinned:
         raise NotFoundError(
             f"No search was pinned to the session '{trace.session}'. Give search and learn the same --pin-session."
         )
-    claimed = episodes.latest_outputs(tx, searched)
-    if unclaimed := [key for key in searched if key not in claimed]:
-        return unclaimed
-    firsts = [key for key in searched if claimed[key].details.get("task") == trace.task][-1:]
-    return [key for key in searched if key in firsts or claimed[key].part_of in firsts]
+    wanted = list(dict.fromkeys([*named, *pinned, *logged]))
+    outputs = episodes.latest_outputs(tx, wanted)
+    holder = {key: output.part_of or key for key, output in outputs.items()}
+    outputs |= episodes.latest_outputs(tx, set(holder.values()) - outputs.keys())
+    claims = {key: outputs[first].details for key, first in holder.items() if "task" in outputs[first].details}
+    free = [key for key in wanted if key not in claims]
+    judged = feedback.given(tx, free)
+
+    # Sent again, a report is known by the search that it names, by its time, or by there being no new search.
+    again = [key for key in wanted if claims.get(key, {}).get("task") == trace.task]
+    stamp = trace.outcome.details.get("timestamp")
+    resent = [key for key in again if stamp and claims[key].get("timestamp") == stamp]
+    if named and named[0] in claims:
+        first, free = holder[named[0]], []
+    elif not named and (earlier := resent or ([] if set(free) & set(logged) else [k for k in again if k in logged])):
+        first, free = holder[earlier[-1]], []
+    elif free:
+        first = named[0] if named else next((key for key in reversed(free) if judged[key]), free[0])
+    elif again and not stamp:
+        first = holder[again[-1]]
+    else:
+        return []
+    return [require(tx, first), *episodes.get(tx, (key for key in free if key != first and not judged[key]))]
 
 
 def _unsearched(tx: Transaction, trace: Trace, injected: Sequence[str]) -> Episode:
     """Its id follows from its content, so that the same trace sent twice is one episode."""
     outcome = trace.outcome
-    content = (outcome.score, outcome.output, outcome.comment, outcome.steps, outcome.details, sorted(outcome.applied))
+    content = (outcome.score, outcome.output, outcome.comment, outcome.steps, outcome.details)
     episode = Episode(
-        id=ids.uuid("trace", trace.session, trace.user, sorted(injected), *content),
+        id=ids.uuid("trace", trace.session, trace.user, sorted(injected), sorted(outcome.applied or ()), *content),
         input=trace.task,
         source="trace",
         version=projects.state(tx).live_version,

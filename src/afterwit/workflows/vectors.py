@@ -7,6 +7,8 @@ import numpy as np
 from afterwit.embeddings import Embedder, Vectors
 from afterwit.store import Store, vectors
 
+AT_ONCE = 2_000
+
 
 class RememberingEmbedder:
     def __init__(self, store: Store, embedder: Embedder) -> None:
@@ -20,9 +22,10 @@ class RememberingEmbedder:
         if len(wanted := self._missing(texts)) > 1:  # for a single text, looking costs as much as it saves
             with self._store.read() as tx:
                 self._known |= vectors.load(tx, self.name, wanted)
-        if wanted := self._missing(wanted):
-            made = zip(wanted, self._embedder.embed(wanted).astype("<f4"), strict=True)
-            for text, vector in made:
+        wanted = self._missing(wanted)
+        for start in range(0, len(wanted), AT_ONCE):
+            some = wanted[start : start + AT_ONCE]
+            for text, vector in zip(some, self._embedder.embed(some).astype("<f4"), strict=True):
                 self._known[text] = self._unsaved[text] = vector.tobytes()
         return np.frombuffer(b"".join(self._known[text] for text in texts), "<f4").reshape(len(texts), -1)
 
