@@ -13,6 +13,8 @@ class State:
     feedback_clock: int
     erasures: int
     created_at: str
+    experiment: str | None = None
+    """The open experiment on the playbook, if there is one."""
 
     def follows(self, earlier: "State") -> bool:
         """Whether what was derived at `earlier` can be brought up to date, and need not be made again."""

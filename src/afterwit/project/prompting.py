@@ -1,7 +1,169 @@
-"""The methods of `Project` for prompts and experiments."""
+"""The methods of `Project` for prompts."""
 
-from afterwit.project.opening import Opened
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from afterwit.core.attempts import Attempt
+from afterwit.core.episodes import OUTCOME
+from afterwit.learning.plugins import Function
+from afterwit.learning.scoring import Progress
+from afterwit.optimization.config import Config
+from afterwit.project.experimenting import Experimenting
+from afterwit.project.twins import awaitable, blocking
+from afterwit.store.prompts import Prompt, PromptVersion
+from afterwit.workflows import optimize as optimizing
+from afterwit.workflows import registry, serving
+from afterwit.workflows.data import Data, Wanted
+from afterwit.workflows.deploy import Deployment, How
+from afterwit.workflows.forecast import Approve
+from afterwit.workflows.optimize import Optimized, Optimizing
+from afterwit.workflows.outcomes import Outcome, score_of
+from afterwit.workflows.registry import Measured
+from afterwit.workflows.runs import Run
+from afterwit.workflows.serving import Heard, Resolved
 
 
-class Prompting(Opened):
-    pass
+class Prompting(Experimenting):
+    def create_prompt(
+        self, slug: str, text: str, *, description: str = "", locked: Sequence[str] = ()
+    ) -> PromptVersion:
+        """Version 1, which is live. The optimiser must keep each `locked` passage word for word."""
+        return registry.create(self._workspace, slug, text, description, locked)
+
+    def edit_prompt(
+        self,
+        slug: str,
+        text: str | None = None,
+        *,
+        locked: Sequence[str] | None = None,
+        note: str = "",
+        promote: bool = False,
+    ) -> PromptVersion:
+        """A new version, with the live one's text or locks where none are given. It is live only with `promote`."""
+        return registry.edit(self._workspace, slug, text, locked, note, promote=promote)
+
+    def prompts(self) -> list[Prompt]:
+        return registry.listed(self._workspace)
+
+    def prompt(self, slug: str, version: int | None = None) -> PromptVersion:
+        """The live version by default. Nothing is logged."""
+        return registry.version(self._workspace, slug, version)
+
+    def prompt_history(self, slug: str) -> list[PromptVersion]:
+        """Oldest first."""
+        return registry.history(self._workspace, slug)
+
+    def prompt_scores(self, slug: str) -> list[Measured]:
+        """Recent feedback by version and metric. Versions met different users, so only an experiment compares them."""
+        return registry.measured(self._workspace, slug)
+
+    def diff_prompt(self, slug: str, old: int | None = None, new: int | None = None) -> str:
+        """A unified diff. `new` is by default the newest version, and `old` the one that it was made from."""
+        return registry.difference(self._workspace, slug, old, new)
+
+    def promote_prompt(self, slug: str, version: int) -> PromptVersion:
+        return registry.promote(self._workspace, slug, version)
+
+    def rollback_prompt(self, slug: str) -> PromptVersion:
+        """Withdraw the open canary, or else serve the version that was live before. Returns the live one."""
+        return registry.rollback(self._workspace, slug)
+
+    def resolve(
+        self,
+        slug: str,
+        variables: Mapping[str, object] | None = None,
+        *,
+        input: str = "",
+        user: str | None = None,
+        key: str | None = None,
+        version: int | None = None,
+    ) -> Resolved:
+        """The text for this user, and an episode. Give `feedback` its `id`, or your own `key`, such as a ticket's.
+
+        `input` is the user's message, if the prompt is a system prompt: it lets `optimize` replay the episode.
+        """
+        return serving.resolve(
+            self._workspace, slug, variables or {}, message=input, user=user, key=key, version=version
+        )
+
+    def feedback(
+        self,
+        episode: str | None = None,
+        *,
+        key: str | None = None,
+        success: bool | None = None,
+        score: float | None = None,
+        metrics: Mapping[str, float] | None = None,
+        comment: str = "",
+        output: str | None = None,
+        expected: str | None = None,
+    ) -> Heard:
+        """Score an episode, at any time. Saying the same twice counts once, and a new value replaces the old.
+
+        `metrics` are in their own units. `expected` is the answer that should have been given.
+        """
+        details = {} if expected is None else {"expected": str(expected)}
+        outcome = Outcome(score=score_of(success, score), comment=comment, output=output, details=details)
+        return serving.hear(self._workspace, episode, key, outcome, metrics or {})
+
+    async def aoptimize(
+        self,
+        slug: str,
+        data: Data | None = None,
+        *,
+        input: str | Sequence[str] = (),
+        expected: str | None = None,
+        sheet: str | None = None,
+        verbatim: bool = False,
+        variables: Mapping[str, str] | None = None,
+        must_pass: Data | None = None,
+        objective: str = "",
+        metric: str | Function | None = None,
+        agent: Function | None = None,
+        deploy: How | None = None,
+        canary_metric: str = OUTCOME,
+        progress: Progress | None = None,
+        approve: Approve | None = None,
+        **settings: Any,
+    ) -> Optimized:
+        """Search for a better version, on a table or else on recorded traffic, and test it on rows kept aside.
+
+        A proven winner is promoted if it won on a table, and starts a canary if it won on traffic. `settings` are
+        the project's, and those of the search, such as `max_iterations`. `agent(input, prompt)` replaces the model.
+        """
+        search = {
+            name: value for name in Config.__dataclass_fields__ if (value := settings.pop(name, None)) is not None
+        }
+        asked = Optimizing(
+            slug=slug,
+            data=data,
+            must_pass=must_pass,
+            wanted=Wanted(input, expected, sheet, verbatim),
+            values=variables or {},
+            objective=objective,
+            metric=metric,
+            agent=agent,
+            deployment=Deployment(deploy or ("canary" if data is None else "promote"), canary_metric),
+            config=Config(**search),
+        )
+        chosen = optimizing.with_fallback_model(self._workspace, settings)
+        async with Run(self._workspace, chosen, progress, approve) as run:
+            return await optimizing.optimize(run, asked)
+
+    def attempts(self, slug: str) -> list[Attempt]:
+        """All that the optimiser has tried for this prompt, oldest first, with why each was kept or dropped."""
+        return optimizing.log(self._workspace, slug)
+
+    acreate_prompt = awaitable(create_prompt)
+    aedit_prompt = awaitable(edit_prompt)
+    aprompts = awaitable(prompts)
+    aprompt = awaitable(prompt)
+    aprompt_history = awaitable(prompt_history)
+    aprompt_scores = awaitable(prompt_scores)
+    adiff_prompt = awaitable(diff_prompt)
+    apromote_prompt = awaitable(promote_prompt)
+    arollback_prompt = awaitable(rollback_prompt)
+    aresolve = awaitable(resolve)
+    afeedback = awaitable(feedback)
+    aattempts = awaitable(attempts)
+    optimize = blocking(aoptimize)

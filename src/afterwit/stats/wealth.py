@@ -20,19 +20,28 @@ class Wealth:
     (Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting", arXiv 2010.09686).
     """
 
-    def __init__(self, stakes: Sequence[float] = STAKES) -> None:
+    def __init__(self, stakes: Sequence[float] = STAKES, logs: Sequence[float] = ()) -> None:
+        """`logs` takes up where an earlier `Wealth` with the same stakes left off."""
         if not stakes or not all(0 < stake < 1 for stake in stakes):
             raise InputError("Give at least one stake, each above 0 and below 1.")
         self._stakes = tuple(stakes)
-        self._logs = [0.0] * len(stakes)
+        self._logs = list(logs) or [0.0] * len(stakes)
 
-    def bet(self, payoff: float) -> None:
-        """Settle one round. Scale payoffs, by a bound known beforehand, so that the worst is -1."""
+    def bet(self, payoff: float, times: int = 1) -> None:
+        """Settle one round, or with `times=-1` take it back.
+
+        Scale payoffs, by a bound known beforehand, so that the worst is -1.
+        """
         if not -1 <= payoff < math.inf:
             raise InputError(f"A payoff must be a finite number of at least -1, not {payoff!r}.")
         if payoff:
             for k, stake in enumerate(self._stakes):
-                self._logs[k] += math.log1p(stake * payoff)
+                self._logs[k] += times * math.log1p(stake * payoff)
+
+    @property
+    def logs(self) -> list[float]:
+        """The whole state."""
+        return list(self._logs)
 
     @property
     def value(self) -> float:

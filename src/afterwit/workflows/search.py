@@ -1,7 +1,8 @@
 """Searching the playbook, and logging what was shown so that feedback can find it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -101,17 +102,22 @@ def recall(
     random: Random | None = None,
 ) -> Recalled:
     query, version, index = _prepare(workspace, search, explore=explore)
-    hits = find(index, query, random or Random())
     episode = Episode(
         input=query.text,
         source="recall",
         version=version,
-        served=tuple(Serving(hit.id, hit.factors.probability) for hit in hits),
         session=session_name(session),
         user=user_key(user),
         details={"intent": query.intent} if query.intent else {},
     )
-    _log(workspace, episode)
+    log: Callable[[Episode], None] = partial(_log, workspace)
+    if workspace.state().experiment:
+        from afterwit.workflows import trials
+
+        version, log = trials.playbook_arm(workspace, episode)
+        version, index = workspace.playbook(workspace.settings(search.settings), version)
+    hits = find(index, query, random or Random())
+    log(replace(episode, version=version, served=tuple(Serving(hit.id, hit.factors.probability) for hit in hits)))
     neighbours = _neighbours(index, hits) if expand else None
     return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()))
 

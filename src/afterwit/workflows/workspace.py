@@ -17,6 +17,7 @@ from afterwit.embeddings import open_embedder
 from afterwit.recall import Index
 from afterwit.redaction import Redactor
 from afterwit.settings import Settings
+from afterwit.workflows.candidate import CandidateIndex
 from afterwit.workflows.live import LiveIndex
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Workspace:
         self.database = first.database_url or self.home / "afterwit.db"
         self.folder = self.home / "projects" / self.scope.project_id
         self.live = LiveIndex(self)
+        self._candidate = CandidateIndex(self)
         self._glance = None if isinstance(self.database, str) else Glance(self.database, self.scope.project_id)
         self._store: Store | None = None
         self._lock = threading.Lock()
@@ -76,9 +78,7 @@ class Workspace:
         state, index = self.live.current(embedder)
         if version is None or version == state.live_version:
             return state.live_version, index
-        from afterwit.workflows.indexing import index_of_version
-
-        return version, index_of_version(self.store, index, version)
+        return version, self._candidate.index(state, index, version)
 
     @contextmanager
     def write_with_spool(self) -> Iterator["Transaction"]:

@@ -16,6 +16,7 @@ projects = Table(
     required("playbook_clock", BigInteger),
     required("feedback_clock", BigInteger),
     required("erasures", Integer),
+    Column("experiment", ID),
     Column("task", JSON(none_as_null=True)),
     required("settings", JSON),
     required("created_at", TIME),

@@ -24,12 +24,48 @@ def upgrade() -> None:
         sa.Column("playbook_clock", sa.BigInteger(), nullable=False),
         sa.Column("feedback_clock", sa.BigInteger(), nullable=False),
         sa.Column("erasures", sa.Integer(), nullable=False),
+        sa.Column("experiment", sa.String(64)),
         sa.Column("task", sa.JSON(none_as_null=True)),
         sa.Column("settings", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(["org_id"], ["orgs.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "assignments",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("experiment_id", sa.String(64), nullable=False),
+        sa.Column("unit", sa.String(64), nullable=False),
+        sa.Column("episode_id", sa.String(64), nullable=False),
+        sa.Column("record", sa.JSON(), nullable=False),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "experiment_id", "unit"),
+    )
+    op.create_index("assignments_by_age", "assignments", ["project_id", "experiment_id", "closed", "created_at"])
+    op.create_table(
+        "attempts",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("run", sa.String(64), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("iteration", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.String(64), nullable=False),
+        sa.Column("kept", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("gain", sa.Double()),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("text_id", sa.String(64)),
+        sa.Column("reasoning_id", sa.String(64)),
+        sa.Column("from_traffic", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "run", "number"),
+    )
+    op.create_index("attempts_by_prompt", "attempts", ["project_id", "slug", "created_at"])
     op.create_table(
         "counters",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -65,6 +101,41 @@ def upgrade() -> None:
     )
     op.create_index("episodes_by_session", "episodes", ["project_id", "session"])
     op.create_index("episodes_by_time", "episodes", ["project_id", "created_at"])
+    op.create_table(
+        "experiments",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("baseline", sa.Integer(), nullable=False),
+        sa.Column("candidate", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(64), nullable=False),
+        sa.Column("verdict", sa.String(64)),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("plan", sa.JSON(), nullable=False),
+        sa.Column("outlook", sa.JSON(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("feedback_clock", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.Column("ended_at", sa.String(32)),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "id"),
+    )
+    op.create_index("experiments_by_subject", "experiments", ["project_id", "slug", "ended_at"])
+    op.create_table(
+        "exposures",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("episode_id", sa.String(64), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("experiment_id", sa.String(64)),
+        sa.Column("unit", sa.String(64)),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "episode_id"),
+    )
+    op.create_index("exposures_by_subject", "exposures", ["project_id", "slug", "created_at"])
     op.create_table(
         "feedback",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -123,6 +194,17 @@ def upgrade() -> None:
     op.create_index("jobs_by_key", "jobs", ["project_id", "key"])
     op.create_index("jobs_by_status", "jobs", ["project_id", "kind", "status", "created_at"])
     op.create_table(
+        "metrics",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("name", sa.String(64), nullable=False),
+        sa.Column("low", sa.Double(), nullable=False),
+        sa.Column("high", sa.Double(), nullable=False),
+        sa.Column("direction", sa.String(64), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "name"),
+    )
+    op.create_table(
         "outputs",
         sa.Column("org_id", sa.String(64), nullable=False),
         sa.Column("project_id", sa.String(64), nullable=False),
@@ -136,6 +218,45 @@ def upgrade() -> None:
         sa.Column("created_at", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "episode_id", "number"),
+    )
+    op.create_table(
+        "prompt_versions",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("parent", sa.Integer(), nullable=False),
+        sa.Column("text_id", sa.String(64), nullable=False),
+        sa.Column("locked_id", sa.String(64)),
+        sa.Column("source", sa.String(64), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "slug", "number"),
+    )
+    op.create_table(
+        "prompts",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("live", sa.Integer(), nullable=False),
+        sa.Column("trail", sa.JSON(), nullable=False),
+        sa.Column("deployed_at", sa.String(32)),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "slug"),
+    )
+    op.create_table(
+        "proofs",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("slug", sa.String(64), nullable=False),
+        sa.Column("baseline", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(64), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "slug", "baseline", "key"),
     )
     op.create_table(
         "quotas",
