@@ -18,6 +18,8 @@ from afterwit.optimization.merging import merge
 from afterwit.optimization.optimiser import Candidate, Proposal
 from afterwit.optimization.racing import BLOCK, race
 
+SHOWINGS = 2
+"""How often a failure is shown before others are sought in its place."""
 PATIENCE = 3
 """Iterations in a row without a new leader, after which the search ends."""
 
@@ -123,7 +125,7 @@ class OfflineLab:
         await self._bench.run([prompt], self._must_pass, "Finding failures")
         fresh = [case for case in self._rows if case not in results][: 2 * self._config.race_rows]
         for start in range(0, len(fresh), BLOCK):
-            if sum(result.failed and not self._shown[case] for case, result in results.items()) >= wanted:
+            if sum(result.failed and self._shown[case] < SHOWINGS for case, result in results.items()) >= wanted:
                 break
             await self._bench.run([prompt], fresh[start : start + BLOCK], "Finding failures")
         require_enough(list(results.values()), len(results), "study")

@@ -6,8 +6,8 @@ from afterwit.core.cases import Case
 from afterwit.optimization.bench import Bench
 
 BLOCK = 8
-HOPELESS = 2.0
-"""Rows behind the leader. A race only selects, so a mistake here costs a candidate and proves nothing."""
+HOPELESS, CLEAR = 2.0, 3.0
+"""Rows behind the leader, and ahead of it. A race only selects: a mistake here proves nothing."""
 
 
 async def race(
@@ -24,4 +24,6 @@ async def race(
         leads = {text: bench.lead(text, leader, so_far) for text in running}
         running.sort(key=lambda text: (-leads[text], len(text) * prefer_short))
         running = [text for text in running[: (len(running) + 1) // 2] if leads[text] > -HOPELESS]
+        if len(running) == 1 and leads[running[0]] >= CLEAR:
+            break
     return next(iter(running), None), met

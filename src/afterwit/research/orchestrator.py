@@ -58,7 +58,11 @@ class AutoResearcherAgent(Agent[Research]):
         backend, error = session.backend, None
         original = (await backend.served()).text
         look = partial(online.observe, backend, self.config, session.objective)
-        deploy = partial(self.experiment_manager.experiment, session)
+        before = sum(attempt.stage == "experiment" for attempt in self._tried[backend.slug])
+
+        async def deploy(text: str, attempt: int) -> Decision:
+            return await self.experiment_manager.experiment(session, text, before + attempt)
+
         lab = OnlineLab(look, deploy, self.config, self.clock, self._changed_at.get(backend.slug))
         analyse, propose = partial(self.analyzer.analyse, session), partial(self.optimizer.propose, session)
         loop = Loop(self.config, analyse, propose, lab, self._tried[backend.slug])
