@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
 
+from afterwit.core.credit import METRIC
 from afterwit.core.episodes import OUTCOME
 from afterwit.core.errors import InputError
 
 Direction = Literal["maximize", "minimize"]
-KEY_PREFIX = "metric:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Metric:
     @property
     def key(self) -> str:
         """The key of its feedback."""
-        return self.name if self.name == OUTCOME else KEY_PREFIX + self.name
+        return self.name if self.name == OUTCOME else METRIC + self.name
 
     @property
     def span(self) -> float:

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from os import PathLike
 
 from afterwit.core.cases import Case
-from afterwit.core.credit import SUCCESS_FROM
+from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import InputError
 from afterwit.datasets import Columns, input_text
-from afterwit.experiments.metrics import KEY_PREFIX
 from afterwit.prompts import render, variables
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback
@@ -70,7 +69,7 @@ def from_episodes(tx: Transaction, wanted: Sequence[str]) -> dict[str, Row]:
         ratings = [
             f"{metric.name} {metric.value(item.score):g} of {metric.low:g} to {metric.high:g} ({metric.direction})"
             for item in latest
-            if item.score is not None and (metric := known.get(item.key.removeprefix(KEY_PREFIX)))
+            if item.score is not None and (metric := known.get(item.key.removeprefix(METRIC)))
         ]
         rows[episode.id] = _row(episode, outputs.get(episode.id) or Output(episode=episode.id), latest, ratings)
     return rows
@@ -81,7 +80,7 @@ def _row(episode: Episode, output: Output, said: Sequence[Feedback], ratings: Se
     values = episode.details.get("variables", {})
     message = episode.input if episode.details.get("message", True) else ""
     text = "\n".join([*(f"{name}: {value}" for name, value in values.items()), message]).strip()
-    outcomes = [item.score for item in said if item.score is not None and not item.key.startswith(KEY_PREFIX)]
+    outcomes = [item.score for item in said if item.score is not None and not item.key.startswith(METRIC)]
     succeeded = bool(outcomes) and min(outcomes) >= SUCCESS_FROM
     expected = output.details.get("expected") or (output.text if succeeded else None) or None
     comment = " ".join(item.comment for item in said if item.comment)

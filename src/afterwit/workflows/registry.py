@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from afterwit.core import ids
+from afterwit.core.credit import METRIC
 from afterwit.core.errors import InputError
 from afterwit.experiments import Metric
-from afterwit.experiments.metrics import KEY_PREFIX
 from afterwit.prompts import check_slug, check_template, diff
 from afterwit.stats import estimate
 from afterwit.store import Transaction, experiments, exposures, prompts
@@ -113,7 +113,7 @@ def series(tx: Transaction, slug: str) -> dict[tuple[int, Metric], list[float]]:
     """The recent scores of each version on each metric, oldest first."""
     known, found = metrics.known(tx), defaultdict(list)
     for row in exposures.scores(tx, slug, RECENT_SCORES):
-        if metric := known.get(row.key.removeprefix(KEY_PREFIX)):
+        if metric := known.get(row.key.removeprefix(METRIC)):
             found[row.version, metric].append(row.score)
     return found
 

@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
 from afterwit.core import ids
+from afterwit.core.credit import METRIC
 from afterwit.core.episodes import Episode
 from afterwit.core.text import digest
 from afterwit.experiments import Canary, Finding, Plan, Unit
-from afterwit.experiments.metrics import KEY_PREFIX
 from afterwit.stats import PairedTest
 from afterwit.store import Transaction, episodes, experiments, exposures, playbook, projects, prompts
 from afterwit.store.experiments import PLAYBOOK, Assignment, Status, Stored
@@ -117,7 +117,7 @@ def _catch_up(tx: Transaction, stored: Stored, canary: Canary, now: str) -> None
         close_until(said.created_at)
         if item := experiments.assignment(tx, stored.id, said.unit):  # else it was erased
             unit = Unit(**item.record)
-            canary.observe(unit, said.key.removeprefix(KEY_PREFIX), said.episode_id, said.score)
+            canary.observe(unit, said.key.removeprefix(METRIC), said.episode_id, said.score)
             experiments.save_assignments(tx, stored.id, [replace(item, record=asdict(unit))])
     close_until(now)
 
