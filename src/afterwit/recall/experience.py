@@ -16,7 +16,7 @@ MOST_EPISODES = 20_000
 """Older episodes still count in the counters, but no longer steer the ranking or the graph."""
 ENTRY = np.dtype([("episode", "i4"), ("lesson", "u8"), ("reward", "f4"), ("used", "?")])
 
-REWARDS = {"n_hot_pos": 1.0, "n_warm_pos": 0.7, "n_hot_neg": -1.0, "n_warm_neg": -0.35}
+REWARDS = {"n_hot_pos": 1.0, "n_warm_pos": 0.7, "n_hot_neg": -1.0, "n_warm_neg": -0.2}
 """A failure says less than a success: the task may have been beyond any lesson."""
 SHOWN_REWARDS = {"n_cold_pos": 0.1, "n_cold_neg": -0.25}
 PASSED_OVER_REWARD = -0.04

@@ -19,16 +19,15 @@ class Room:
 
     def extended(self, rows: Vectors, added: Vectors, *, skip: int = 0) -> Vectors:
         """`rows[skip:]`, followed by `added`."""
-        if not len(added):
-            return rows[skip:]
         kept = len(rows) - skip
+        if not (kept and len(added)):
+            return rows[skip:] if kept else added
         with self._lock:
             if rows is not self._latest or self._end + len(added) > len(self._buffer):
                 size = kept + len(added)
                 self._buffer = np.empty((size + max(LEAST_SPARE_ROWS, size // 8), added.shape[1]), np.float32)
                 self._end = kept
-                if kept:
-                    self._buffer[:kept] = rows[skip:]
+                self._buffer[:kept] = rows[skip:]
             start, self._end = self._end, self._end + len(added)
             self._buffer[start : self._end] = added
             self._latest = self._buffer[start - kept : self._end]

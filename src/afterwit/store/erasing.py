@@ -1,12 +1,21 @@
 """Finding what was derived from an episode or a lesson, and deleting it with its text."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
 
 from sqlalchemy import Table
 
-from afterwit.store import feedback, projects, schema
+from afterwit.core.injection import with_texts
+from afterwit.store import attempts, feedback, lessons, projects, schema
 from afterwit.store.schema import episodes, jobs, outputs, revisions, servings, texts, vectors
 from afterwit.store.scope import Transaction
+from afterwit.store.texts import TextWriter
+
+ERASED = "[erased]"
+LEAST_QUOTE_LENGTH = 16
+"""A shorter rule may well be in other texts by chance."""
+_MERGED = "Merged into "
 
 
 def episodes_of_user(tx: Transaction, user: str) -> set[str]:
@@ -23,9 +32,10 @@ def episodes_of_same_trace(tx: Transaction, wanted: Collection[str]) -> set[str]
 
 def episodes_with_example(tx: Transaction, lesson: str) -> set[str]:
     """A worked example is an episode's input, so its text lives on there."""
-    query = tx.select(revisions, revisions.c.content_id).where(revisions.c.answer_id.is_not(None))
-    inputs = [row[0] for row in tx.rows(query.where(revisions.c.lesson_id == lesson))]
-    return {row[0] for row in tx.rows_among(tx.select(episodes, episodes.c.id), episodes.c.input_id, inputs)}
+    query = tx.select(revisions, revisions.c.content_id, revisions.c.episodes)
+    rows = tx.rows(query.where(revisions.c.lesson_id == lesson, revisions.c.answer_id.is_not(None)))
+    asked = tx.rows_among(tx.select(episodes, episodes.c.id), episodes.c.input_id, (row[0] for row in rows))
+    return {row[0] for row in asked} | {key for row in rows for key in row[1]}
 
 
 def lessons_from(tx: Transaction, wanted: Collection[str]) -> set[str]:
@@ -40,25 +50,72 @@ def lessons_from(tx: Transaction, wanted: Collection[str]) -> set[str]:
     }
 
 
+def with_heirs(tx: Transaction, wanted: Collection[str]) -> set[str]:
+    """These lessons, and those that were reworded when one of them was merged in."""
+    found, unseen = set(wanted), list(wanted)
+    while unseen:
+        for merged in lessons.history(tx, unseen.pop()):
+            heir = merged.reason.removeprefix(_MERGED).removesuffix(".")
+            if merged.reason.startswith(_MERGED) and heir not in found:
+                history = lessons.history(tx, heir)
+                before = {each.content for each in history if each.version < merged.version}
+                if any(each.version == merged.version and each.content not in before for each in history):
+                    found.add(heir)
+                    unseen.append(heir)
+    return found
+
+
 def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[str]) -> None:
     feedback.withdraw(tx, episode_ids)
+    rules = {each.content for key in lesson_ids for each in lessons.history(tx, key) if each.kind == "rule"}
+    credit = feedback.credit(tx, lesson_ids)
     # Refused edits and the steps of unfinished jobs hold models' words about rows that they do not name.
     freed = {row[0] for row in tx.rows(tx.select(schema.rejections, schema.rejections.c.edit_id))}
+    freed |= attempts.forget_traffic(tx)
     tx.delete(schema.rejections)
     tx.delete(schema.job_steps)
     tx.delete_among(jobs, jobs.c.episode_id, episode_ids)
+    tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
     freed |= _delete(tx, episodes, "id", episode_ids)
     for table in schema.metadata.sorted_tables:
         if "episode_id" in table.c and table is not jobs:
             freed |= _delete(tx, table, "episode_id", episode_ids)
         if "lesson_id" in table.c and table is not servings:
             freed |= _delete(tx, table, "lesson_id", lesson_ids)
+    # Other episodes' feedback still names these lessons, and revising or erasing it subtracts from these counts.
+    counts = {key: {n: v for n, v in asdict(held).items() if v and n.startswith("n_")} for key, held in credit.items()}
+    feedback.add_credit(tx, {key: count for key, count in counts.items() if count})
+    freed |= _unquote(tx, sorted((rule for rule in rules if len(rule) >= LEAST_QUOTE_LENGTH), key=len, reverse=True))
     for table in schema.metadata.sorted_tables:
         for column in schema.text_columns(table):
             freed -= {row[0] for row in tx.rows_among(tx.select(table, column).distinct(), column, freed)}
     tx.delete_among(texts, texts.c.id, freed)
     tx.delete_among(vectors, vectors.c.text_id, freed)
     tx.update(schema.projects, erasures=projects.state(tx).erasures + 1)
+
+
+def _unquote(tx: Transaction, rules: Sequence[str]) -> set[str]:
+    """Blank these rules in the searches and traces that quote them. Returns the ids of the texts as they were."""
+
+    def blanked(text: str) -> str:
+        for rule in rules:
+            text = text.replace(rule, ERASED)
+        return text
+
+    quoting: dict[str, str] = {}
+    for start in {form for rule in rules for form in (rule[:200], json.dumps(rule[:200], ensure_ascii=False)[1:-1])}:
+        query = tx.select(texts, texts.c.id, texts.c.body).where(texts.c.body.contains(start, autoescape=True))
+        quoting |= {row[0]: row[1] for row in tx.rows(query)}
+    writer = TextWriter()
+    for table in (episodes, outputs, schema.feedback):
+        for column in schema.text_columns(table):
+            for row in tx.rows_among(tx.select(table, column, *table.primary_key), column, quoting):
+                body, is_json = quoting[row[0]], column.name in ("steps_id", "details_id")
+                new = writer.json(with_texts(json.loads(body), blanked)) if is_json else writer.id(blanked(body))
+                same = (part == value for part, value in zip(table.primary_key, row[1:], strict=True))
+                tx.update(table, *same, **{column.name: new})
+    writer.save(tx)
+    return set(quoting)
 
 
 def _delete(tx: Transaction, table: Table, by: str, keys: Collection[str]) -> set[str]:

@@ -57,15 +57,17 @@ async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
     with store.write() as tx:
         jobs.move(tx, jobs.of_kind(tx, REFLECT, "failed") if retry_failed else [], "pending")
         plan = _plan(tx)
+    counted = 0
     while plan:
         if not (batch := _claim(run, plan.popleft())):
             continue
+        just_served, counted = done.traces > counted, done.traces
         try:
             plan.extendleft(await _learn(run, batch, done))
         except BaseException as error:
             problem = run.redact(first_line(error))
             # The model has just served other traces, and never this one: that is no outage.
-            poison = done.traces and batch[0].attempts >= ALONE_FROM and not getattr(error, "fatal", False)
+            poison = just_served and batch[0].attempts >= ALONE_FROM and not getattr(error, "fatal", False)
             outage = isinstance(error, AfterwitError) and not poison
             if isinstance(error, Exception) and not outage:
                 with store.write() as tx:
