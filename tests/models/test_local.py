@@ -24,6 +24,9 @@ def test_it_keeps_to_choices_schemas_and_tools_and_reports_what_it_cannot_do(cap
     assert sum(reply.odds.values()) == pytest.approx(1)
     assert reply.tokens.input > 10
 
+    # The model would go on after either of these, so the grammar has to stop it.
+    assert complete("Tell a story.", choices=("Once upon a", "There was a"), max_tokens=8).text.endswith(" a")
+
     schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
     schema["additionalProperties"] = False
     assert json.loads(complete("Is water wet?", schema=schema).text)["ok"] in (True, False)

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import os
+import re
 import threading
+from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +21,7 @@ FILES = ("*.safetensors", "*config.json", "tokenizer*")
 OPTIONAL_FILES = ("*.safetensors.index.json", "chat_template.*", "special_tokens_map.json")
 SMALL_BYTES = 2 * 10**9  # a billion 16-bit parameters
 TOP_TOKENS = 20
+_END = re.compile(r"</s>|<\|?(endoftext|end_of_text|im_end|eot_id|end|end_of_turn|eos)\|?>")
 CACHED_PROMPTS = 4  # one for each role; the default of 16 can take more memory than the weights
 
 _engine = threading.Lock()
@@ -61,6 +64,12 @@ class LocalModel:
     def _folder(self) -> Path:
         return model_folder(self._source, FILES, OPTIONAL_FILES)
 
+    @cached_property
+    def _ends(self) -> list[str]:
+        """A finished grammar forces an end marker, which may not be the one that the engine stops at by itself."""
+        added = json.loads((self._folder / "tokenizer.json").read_bytes()).get("added_tokens", ())
+        return [token["content"] for token in added if token["special"] and _END.fullmatch(token["content"])]
+
     def _complete(self, request: Request) -> Reply:
         with _engine:
             runner = _runner(self._folder)
@@ -77,7 +86,7 @@ class LocalModel:
             raise UnusableReplyError(f"The reply of {self.name} was cut off.", tokens=tokens, cut_off=True)
         if not text:
             raise UnusableReplyError(f"The reply of {self.name} was empty.", tokens=tokens)
-        odds = grammar.odds(request.choices, _path(choice.logprobs.content)) if request.choices else {}
+        odds = grammar.odds(request.choices, _path(choice.logprobs.content, self._ends)) if request.choices else {}
         return Reply(text, tokens, odds=odds)
 
     def _translate(self, request: Request) -> Any:
@@ -99,16 +108,14 @@ class LocalModel:
             max_tokens=self.output_cap(request),
             temperature=self._temperature,
             enable_thinking=False,
+            stop_seqs=self._ends,
             **constraint,
         )
 
 
-def _path(decoded: list[Any]) -> list[grammar.Step]:
-    """The last token of a finished reply is the model's end marker."""
-    end = decoded[-1].token
-
+def _path(decoded: list[Any], ends: Sequence[str]) -> list[grammar.Step]:
     def spelled(token: str | None) -> str:
-        return "" if token == end else token or "\0"
+        return "" if token in ends else token or "\0"
 
     return [
         grammar.Step(
