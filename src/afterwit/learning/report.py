@@ -128,7 +128,7 @@ async def summarise(scorer: Scorer, results: Sequence[Result], known: Index) -> 
         from_examples=decided,
         model_alone=(await mean(own, nothing) or 0.0) if decided else score.mean,
         nearest_example=await mean(nearest, known) if counts else None,
-        commonest_answer=await mean(commonest, nothing) if counts else None,
+        commonest_answer=await mean(commonest, nothing) if max(counts.values(), default=0) > 1 else None,
         mistakes=_commonest_mistakes(scored),
     )
 

@@ -10,7 +10,7 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
 
-from afterwit.core.errors import InputError, RunError, first_line
+from afterwit.core.errors import InputError, MissingExtraError, RunError, first_line
 from afterwit.store import migrations
 
 WAIT_SECONDS = 120
@@ -24,7 +24,9 @@ class Database:
         try:
             url = make_url(location) if isinstance(location, str) else URL.create("sqlite", database=str(location))
             self._engine = create_engine(url, max_overflow=-1, hide_parameters=True)
-        except (ArgumentError, ImportError) as error:
+        except ImportError as error:
+            raise MissingExtraError("A PostgreSQL store", "postgres") from error
+        except ArgumentError as error:
             raise InputError(f"The database URL cannot be used: {first_line(error)}") from error
         self._sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database if self._sqlite else url)

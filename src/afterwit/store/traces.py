@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Text, case, cast, func, select, tuple_
 
-from afterwit.core.credit import SUCCESS_FROM
+from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.store.schema import episodes, feedback, jobs, outputs, revisions, texts
 from afterwit.store.scope import Condition, Query, Transaction
 
 STATUSES = ("success", "failure", "unknown")
-_MEASUREMENT = "metric:"
-"""Feedback under such a key is a measurement, such as latency, and no verdict on the task."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,4 +90,4 @@ def _status(tx: Transaction) -> ColumnElement[Any]:
     mean = func.avg(feedback.c.score)
     verdict = case((mean >= SUCCESS_FROM, STATUSES[0]), (mean < SUCCESS_FROM, STATUSES[1]), else_=STATUSES[2])
     query = tx.select(feedback, verdict).where(feedback.c.episode_id == episodes.c.id, ~revised.exists())
-    return query.where(~feedback.c.key.startswith(_MEASUREMENT)).correlate(episodes).scalar_subquery()
+    return query.where(~feedback.c.key.startswith(METRIC)).correlate(episodes).scalar_subquery()
