@@ -17,7 +17,7 @@ from benchmarks.learning.scratch import scratch_project
 from benchmarks.optimization.task import START, Task
 
 ROWS = 600
-GEPA_BUDGET = 8_000
+GEPA_BUDGET, GEPA_STEPS = 8_000, 1_000
 GEPA_SETTINGS = [(val, batch) for val in (15, 30, 60, 150) for batch in (3, 8, 16)]
 _FAILED = re.compile(r"## Inputs\n(.*)\n\n## Generated Outputs\n.*\n\n## Feedback\nThe generated response is incorrect")
 
@@ -62,7 +62,7 @@ def theirs(task, val, batch, enough):
     def stop(state):
         scores = state.program_full_scores_val_set
         curve.append((len(asked), task.quality(state.program_candidates[scores.index(max(scores))]["prompt"])))
-        return curve[-1][1] >= enough or len(asked) >= GEPA_BUDGET or len(curve) >= GEPA_BUDGET / 8
+        return curve[-1][1] >= enough or len(asked) >= GEPA_BUDGET or len(curve) >= GEPA_STEPS
 
     class Quiet:
         def log(self, message):

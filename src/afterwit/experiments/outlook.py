@@ -30,8 +30,10 @@ class Outlook:
             text += "; there is no recent feedback to say how many days that is"
         else:
             text += f": {self.days:,.1f} days at {self.daily_users:,.0f} a day"
-        text += f". A loss of {100 * LARGE_LOSS:g} points would show after about {self.users_to_catch_harm:,}."
-        return text + " The experiment will probably end undecided before then." * (self.in_time is False)
+        text += ", so it will probably end undecided" * (self.in_time is False)
+        return (
+            f"{text}. A loss of {100 * LARGE_LOSS:g} points would show after about {self.users_to_catch_harm:,} users."
+        )
 
 
 def outlook(plan: Plan, gain: float | None, mean: float | None, daily_users: float | None) -> Outlook:

@@ -194,7 +194,7 @@ def _split(rows: Sequence[Row], musts: Sequence[Row]) -> tuple[list[Row], list[R
     study = [row for row in free if not is_held_out(row.case)]
     held = list({row.user or row.case.id: row for row in free if is_held_out(row.case)}.values())
     if min(len(study), len(held)) < LEAST_ROWS:
-        raise InputError(f"{len(rows)} different inputs are too few to study some and test on others. Give 20 or more.")
+        raise InputError(f"Too few different inputs ({len(rows)}) to study some and test on others. Give 20 or more.")
     return study, held
 
 
