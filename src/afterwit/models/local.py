@@ -4,9 +4,8 @@ import asyncio
 import json
 import os
 import re
-import threading
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from afterwit.core.errors import MissingExtraError, first_line
 from afterwit.downloads import model_folder
 from afterwit.models import grammar, local_tools
+from afterwit.models.engine import Engine
 from afterwit.models.errors import ConfigurationError, TooLargeError, UnusableReplyError
 from afterwit.models.protocol import Reply, Request, Tokens
 
@@ -22,9 +22,8 @@ OPTIONAL_FILES = ("*.safetensors.index.json", "chat_template.*", "special_tokens
 SMALL_BYTES = 2 * 10**9  # a billion 16-bit parameters
 TOP_TOKENS = 20
 _END = re.compile(r"</s>|<\|?(endoftext|end_of_text|im_end|eot_id|end|end_of_turn|eos)\|?>")
-CACHED_PROMPTS = 4  # one for each role; the default of 16 can take more memory than the weights
 
-_engine = threading.Lock()
+_engine = Engine()
 
 
 class LocalModel:
@@ -37,6 +36,7 @@ class LocalModel:
     def __init__(self, name: str, *, temperature: float | None = None, max_tokens: int | None = None) -> None:
         if find_spec("mistralrs") is None:
             raise MissingExtraError("A local model", "local")
+        os.environ.setdefault("RUST_LOG", "off")  # read on import; its log goes to stdout, which is the user's
         self.name = f"local:{name}"
         self._source = name
         self._temperature = temperature or 0.0
@@ -67,18 +67,19 @@ class LocalModel:
     @cached_property
     def _ends(self) -> list[str]:
         """A finished grammar forces an end marker, which may not be the one that the engine stops at by itself."""
-        added = json.loads((self._folder / "tokenizer.json").read_bytes()).get("added_tokens", ())
+        try:
+            added = json.loads((self._folder / "tokenizer.json").read_bytes()).get("added_tokens", ())
+        except (OSError, ValueError) as error:
+            raise ConfigurationError(f"The model in {self._folder} could not be loaded: {first_line(error)}") from error
         return [token["content"] for token in added if token["special"] and _END.fullmatch(token["content"])]
 
     def _complete(self, request: Request) -> Reply:
-        with _engine:
-            runner = _runner(self._folder)
-            try:
-                response = runner.send_chat_completion_request(self._translate(request))
-            except ValueError as error:
-                if "sequence length is greater" in str(error):
-                    raise TooLargeError(f"The prompt is longer than {self.name} can read.") from error
-                raise ConfigurationError(f"{self.name} could not answer: {first_line(error)}") from error
+        try:
+            response = _engine.send(self._folder, self._translate(request))
+        except ValueError as error:
+            if "sequence length is greater" in str(error):
+                raise TooLargeError(f"The prompt is longer than {self.name} can read.") from error
+            raise ConfigurationError(f"{self.name} could not answer: {first_line(error)}") from error
         choice = response.choices[0]
         tokens = Tokens(input=response.usage.prompt_tokens, output=response.usage.completion_tokens)
         text = (choice.message.content or "").strip()
@@ -124,14 +125,3 @@ def _path(decoded: list[Any], ends: Sequence[str]) -> list[grammar.Step]:
         )
         for step in decoded
     ]
-
-
-@cache
-def _runner(folder: Path) -> Any:
-    os.environ.setdefault("RUST_LOG", "off")  # its log goes to stdout, which is the user's
-    from mistralrs import Runner, Which
-
-    try:
-        return Runner(Which.Plain(model_id=str(folder)), token_source="none", prefix_cache_n=CACHED_PROMPTS)  # type: ignore[arg-type]
-    except ValueError as error:
-        raise ConfigurationError(f"The model in {folder} could not be loaded: {first_line(error)}") from error
