@@ -1,6 +1,8 @@
 """The process's one loaded local model."""
 
+import ctypes
 import json
+import platform
 import threading
 from pathlib import Path
 from typing import Any
@@ -28,12 +30,19 @@ class Engine:
     def send(self, folder: Path, request: Any) -> Any:
         with self._lock:
             if self._folder != folder or self._room <= 0:
-                self._runner = self._folder = None  # free the old one first
+                self._runner = self._folder = None
+                _return_freed_memory()
                 self._runner, self._room = _load(folder), CACHE_BYTES // _bytes_per_token(folder)
                 self._folder = folder
             response = self._runner.send_chat_completion_request(request)
             self._room -= -(-response.usage.total_tokens // CACHE_BLOCK_TOKENS) * CACHE_BLOCK_TOKENS
             return response
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the old engine's threads freed, where the new one's cannot use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _load(folder: Path) -> Any:
