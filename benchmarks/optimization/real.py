@@ -27,7 +27,7 @@ def main():
     began = time.monotonic()
     with scratch_project(model=given.model, embedder="words") as project:
         project.create_prompt("sort", PROMPT, locked=[LOCKED])
-        report = project.optimize("sort", rows, max_iterations=3, max_calls=400)
+        report = project.optimize("sort", rows, max_iterations=1, max_calls=200)
     for attempt in report.attempts:
         print(f"{attempt.iteration} {attempt.stage}: {attempt.reason}\n    {attempt.text!r}")
     print(report.reason, *report.notes, sep="\n")
