@@ -150,3 +150,15 @@ def test_kernels_that_open_the_same_project_share_a_quota():
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(worker, range(4))) == 10
+
+
+def test_a_trace_that_an_outage_spoiled_is_not_reflected_on(project):
+    kernel = ACTKernel()
+    kernel.register(*scale([], down={1}))
+    with kernel.recording() as steps:
+        kernel.dispatch("scale.weigh", {"part": 1})
+    scripted = model()
+
+    learned = project.learn("Weigh part 1", success=False, steps=steps, model=scripted)
+
+    assert (scripted.requests, learned.waiting, project.lessons()) == ([], 0, [])

@@ -7,6 +7,7 @@ from afterwit.core.episodes import user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.store import Transaction, erasing, lessons
 from afterwit.store.episodes import known
+from afterwit.workflows.mirror import refresh_mirrors
 from afterwit.workflows.outcomes import require
 from afterwit.workflows.workspace import Workspace
 
@@ -28,6 +29,7 @@ def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user
         erasing.erase(tx, episodes, derived)
     spool.delete_remains(workspace.folder / "spool")
     workspace.live.forget()
+    refresh_mirrors(workspace)
     workspace.store.database.scrub()
     return Erased(len(episodes), sorted(derived))
 

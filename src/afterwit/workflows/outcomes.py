@@ -13,6 +13,7 @@ from afterwit.core.episodes import MAX_NAME_LENGTH, OUTCOME, VOTE, Episode, Feed
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
 from afterwit.core.lessons import EXAMPLES_SECTION, Change, Lesson
+from afterwit.core.steps import outage_in
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, lessons, playbook
@@ -155,6 +156,8 @@ def _keep_example(tx: Transaction, episode: Episode, output: Output, *, good: bo
 
 def _feedback(tx: Transaction, episode: Episode, outcome: Outcome, last: Feedback, steps: Sequence[Any]) -> Feedback:
     score = last.score if outcome.score is None else outcome.score
+    if isinstance(score, float) and score < SUCCESS_FROM and outage_in(steps):
+        score = None  # an outage is not a wrong answer
     applied = sorted(set(last.applied if outcome.applied is None else outcome.applied))
     served = {serving.lesson for serving in episode.served}
     unserved = {*(outcome.applied or ()), *outcome.helpful, *outcome.harmful} - served - {*last.shown, *outcome.shown}

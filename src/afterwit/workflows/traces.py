@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from afterwit.core import ids
+from afterwit.core.credit import SUCCESS_FROM
 from afterwit.core.episodes import Episode, Output, Serving, session_name, user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
+from afterwit.core.steps import outage_in
 from afterwit.core.text import digest
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
@@ -67,7 +69,9 @@ def _store(tx: Transaction, trace: Trace) -> Recorded:
     episodes.append_outputs(tx, [Output(episode=other.id, part_of=first.id) for other in others])
     recorded = record_within(tx, first, outcome)
     key = digest(REFLECT, first.id, outcome.score, outcome.output, outcome.comment, outcome.steps)
-    if trace.task and not jobs.with_key(tx, key):  # with no task, it held nothing but our own lessons
+    # With no task, it held nothing but our own lessons; and what an outage spoiled would teach something false.
+    spoiled = outage_in(outcome.steps) and (outcome.score or 0) < SUCCESS_FROM
+    if trace.task and not spoiled and not jobs.with_key(tx, key):
         jobs.save(tx, Job(kind=REFLECT, key=key, episode_id=first.id))
     return recorded
 
