@@ -17,5 +17,5 @@ def test_a_call_and_its_result_become_plain_turns_and_the_answer_comes_back_as_t
     assert [message.role for message in plain.messages] == ["user", "assistant", "user"]
     assert "math__add(a): Add." in plain.system
     assert plain.schema["anyOf"][-1]["properties"]["answer"] == {"enum": ["1", "2"]}
-    assert not (plain.tools or plain.choices)
+    assert (plain.tools, plain.choices) == ((), ())
     assert local_tools.with_tools(Reply('{"answer": "2"}'), request) == Reply("2")
