@@ -1,6 +1,5 @@
 """Every secret here is made up, and assembled so that scanners do not take this file for a leak."""
 
-
 import json
 
 import pytest

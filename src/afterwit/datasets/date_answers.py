@@ -1,6 +1,5 @@
 """One spelling for a column of dates. The column as a whole says whether the day comes first."""
 
-
 import re
 from collections.abc import Mapping
 from datetime import date

@@ -1,6 +1,5 @@
 """The names that people give their columns."""
 
-
 import re
 from collections.abc import Iterable, Sequence
 

@@ -4,7 +4,6 @@ Lessons about code are full of such names, so the value decides. The less the sy
 literal, the more it has to look like a secret.
 """
 
-
 from collections.abc import Iterator
 from typing import Literal
 

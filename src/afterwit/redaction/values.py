@@ -1,6 +1,5 @@
 """Telling a secret from the words, code and blanks that stand where one could."""
 
-
 from afterwit.redaction.spans import PLACEHOLDER, regex
 
 _SECRET_WORDS = frozenset(
