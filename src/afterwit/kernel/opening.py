@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from types import ModuleType
 from typing import Any
 
 from afterwit.kernel.kernel import ACTKernel
@@ -15,12 +14,13 @@ def open_kernel(tools: Tools) -> ACTKernel:
     """A module's own kernel, if it has one, comes with its routes, quotas and middleware."""
     if isinstance(tools, ACTKernel):
         return tools
-    if isinstance(tools, str | os.PathLike | ModuleType):
-        module = tools if isinstance(tools, ModuleType) else load_module(tools)
-        for value in vars(module).values():
+    if isinstance(tools, str | os.PathLike):
+        return open_kernel(load_module(tools))
+    if not isinstance(tools, Iterable):
+        for value in vars(tools).values():
             if isinstance(value, ACTKernel) and value.tools:
                 return value
-        return open_kernel(find_tools(module))
+        return open_kernel(find_tools(tools))
     kernel = ACTKernel()
     for function in tools:
         kernel.register(function)
