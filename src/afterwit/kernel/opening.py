@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable
-from typing import Any
+from types import ModuleType
+from typing import Any, cast
 
 from afterwit.kernel.kernel import ACTKernel
 from afterwit.kernel.loading import Source, find_tools, load_module
 
-Tools = ACTKernel | Source | Iterable[Callable[..., Any]]
+Functions = Iterable[Callable[..., Any]]
+Tools = ACTKernel | Source | Functions
 
 
 def open_kernel(tools: Tools) -> ACTKernel:
@@ -16,12 +18,12 @@ def open_kernel(tools: Tools) -> ACTKernel:
         return tools
     if isinstance(tools, str | os.PathLike):
         return open_kernel(load_module(tools))
-    if not isinstance(tools, Iterable):
+    if isinstance(tools, ModuleType):
         for value in vars(tools).values():
             if isinstance(value, ACTKernel) and value.tools:
                 return value
         return open_kernel(find_tools(tools))
     kernel = ACTKernel()
-    for function in tools:
+    for function in cast(Functions, tools):
         kernel.register(function)
     return kernel
