@@ -1,6 +1,6 @@
 """Whether search learns from feedback: one lesson per label, five shown per episode, default settings.
 
-    python -m benchmarks.memory.feedback DATA [--set banking77|finer_mce] [--agents NAME ...]
+    python -m benchmarks.memory.feedback DATA [--set NAME] [--agents NAME ...]
 
 Episodes come from the training rows, and the score is how often `Project.search` has the right lesson in its top three
 on the test rows. With --tuning, the score comes from training rows that no episode used, and no test row is read.
@@ -19,9 +19,19 @@ import numpy as np
 from afterwit.embeddings import open_embedder
 from afterwit.settings import Settings
 from benchmarks.learning.scratch import scratch_project
-from benchmarks.learning.tables import banking_rows, finer_rows
+from benchmarks.learning.tables import banking_rows, finer_rows, formula_rows
 
 WRONG_SHARE = 0.2
+
+
+def formula_names(data, part):
+    """Each question, with the name of the formula that answers it."""
+    part = "train_subset_500" if part == "train" else part
+    lines = (data / "formula" / f"formula_{part}.jsonl").read_text(encoding="utf-8").splitlines()
+    names = [re.search(r"Use formula (.*?) to answer", line)[1] for line in lines if line.strip()]
+    return [(question, name) for (question, _), name in zip(formula_rows(data, part), names, strict=True)]
+
+
 SETS = {
     "banking77": (
         banking_rows,
@@ -29,6 +39,7 @@ SETS = {
         (0, 10, 25, 50, 100, 200, 500, 1_000, 2_000),
     ),
     "finer_mce": (finer_rows, "Tag the {topic} as {label}.", (0, 10, 25, 50, 100, 200)),
+    "formula": (formula_names, "Work it out with the formula for {label}.", (0, 10, 25, 50, 100, 200, 500)),
 }
 
 
@@ -106,6 +117,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--set", choices=SETS, default="banking77")
     parser.add_argument("--agents", nargs="+", choices=AGENTS, default=list(AGENTS))
+    parser.add_argument("--at", nargs="+", type=int, help="score after these numbers of episodes")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--embedder", default=Settings.embedder)
     parser.add_argument("--threshold", type=float, default=Settings.threshold)
@@ -113,7 +125,7 @@ def main():
     given = parser.parse_args()
 
     read, template, points = SETS[given.set]
-    train = read(given.data, "train")
+    points, train = sorted(set(given.at or points)), read(given.data, "train")
     Random(given.seed).shuffle(train)
     if given.tuning:
         held = min(1_000, len(train) // 3)

@@ -1,7 +1,8 @@
 """Redaction, and erasing: checked by reading every byte that we keep."""
 
 import json
-from random import Random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -143,20 +144,14 @@ def test_an_erased_example_takes_its_trace(home, project):
 
 
 def test_no_copy_stays_in_the_unused_part_of_a_page(home, project):
-    random = Random(0)
-    for turn in range(3):
-        users = [random.choice(["quokka", "quokka", "emu"]) for _ in range(120)]
-        project.learn_traces(
-            {
-                "task": f"{user} {turn} {number} " * random.randrange(2, 40),
-                "user": user,
-                "session_id": f"{user}{number}",
-            }
-            for number, user in enumerate(users)
-        )
-        project.erase(user="quokka")
-        assert files_holding(home, "quokka") == []
-        assert files_holding(home, "emu")
+    """SQLite now and then leaves one there when it moves rows between pages. This plants one for certain."""
+    lesson = project.add("Feed the quokka daily.")
+    with closing(sqlite3.connect(home / "afterwit.db", isolation_level=None)) as store:
+        store.execute("PRAGMA secure_delete = OFF")
+        store.execute("CREATE TABLE moved AS SELECT body FROM texts")
+        store.execute("DELETE FROM moved WHERE body IS NOT NULL")
+    project.erase(lesson=lesson.id)
+    assert files_holding(home, "quokka") == []
 
 
 def test_a_trace_erased_while_the_model_reads_it_leaves_no_lesson(home, project):

@@ -142,14 +142,14 @@ def test_an_unknown_episode_is_an_error_that_names_it(project):
 
 
 def test_a_lesson_that_keeps_harming_is_flagged_then_retired_and_can_be_restored(project, used):
-    practise(project, "retry uploads", used, 7, success=False)
+    practise(project, "retry uploads", used, 11, success=False)
     assert project.search("retry uploads")[0].credit.at_risk
     (last,) = practise(project, "retry uploads", used, success=False)
-    assert [lesson.reason for lesson in last.retired] == ["It was used in 8 failures and 0 successes."]
+    assert [lesson.reason for lesson in last.retired] == ["It was used in 12 failures and 0 successes."]
     assert project.search("retry uploads") == []
 
     project.restore(used.id)
-    assert [bool(each.retired) for each in practise(project, "retry uploads", used, 8, success=False)][-2:] == [
+    assert [bool(each.retired) for each in practise(project, "retry uploads", used, 12, success=False)][-2:] == [
         False,
         True,
     ]
@@ -157,15 +157,15 @@ def test_a_lesson_that_keeps_harming_is_flagged_then_retired_and_can_be_restored
 
 def test_pinned_useful_and_merely_shown_lessons_are_not_retired(project, used, other):
     pinned = project.add("Scan uploads.", pinned=True)
-    practise(project, "retry uploads", used, 4)
-    for _ in range(10):
+    practise(project, "retry uploads", used, 1)
+    for _ in range(17):
         project.record(project.recall("failed uploads").id, success=False, applied=[used.id, pinned.id])
     assert project.lessons(status="retired") == []
 
 
 def test_no_lesson_is_blamed_when_tasks_fail_whatever_is_applied(project):
     many = [project.add(f"Rule {number} of uploads.") for number in range(6)]
-    for lesson in many * 9:
+    for lesson in many * 13:
         practise(project, "uploads", lesson, success=False)
     assert project.lessons(status="retired") == []
 

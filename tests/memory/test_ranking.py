@@ -34,6 +34,19 @@ def test_success_with_one_kind_of_query_crowds_out_nothing_elsewhere(real_embedd
     assert ids(project.search("the shop refused my card"))[0] == star.id
 
 
+def test_a_template_that_all_queries_share_does_not_make_them_alike(project):
+    template = "Please read the message below with care and then pick the best desk for it: "
+    lessons = {topic: project.add(f"Send {topic} upstairs.") for topic in ("late parcels", "card fees", "lost keys")}
+    for topic, lesson in lessons.items():
+        practise(project, template + topic + " again today", lesson)
+
+    def learned(topic):
+        return {hit.id: hit.factors.learned for hit in project.search(template + topic, threshold=0)}
+
+    assert max(learned("broken doors and windows").values()) < 0.03
+    assert learned("card fees again")[lessons["card fees"].id] > 0.2
+
+
 def test_a_new_lesson_gets_a_chance_against_entrenched_ones_and_can_win(project, rules):
     for _ in range(5):
         project.record(project.recall(QUERY).id, success=True, applied=ids(rules[:5]))

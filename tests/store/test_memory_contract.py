@@ -13,7 +13,7 @@ def test_a_session_is_credited_learned_from_and_erased(project):
 
     assert project.erase(user="ada").episodes == 2
     assert (counters(project, rule), project.search("number invoices")) == ({}, [])
-    assert practise(project, "retry uploads", rule, 8, success=False)[-1].retired
+    assert practise(project, "retry uploads", rule, 12, success=False)[-1].retired
 
     project.erase(lesson=rule.id)
     model = teaching()

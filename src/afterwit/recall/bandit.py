@@ -20,6 +20,8 @@ NEIGHBOURS = 32
 DEGREE = 4
 RIDGE = 0.5
 MOST_ARMS = 256
+USUAL_BACKGROUND = 0.22
+MOST_DISCOUNT = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +50,14 @@ def estimate(experience: Experience, query: Vectors) -> Estimates:
     seen[arms, columns], rewards[arms, columns] = 1, entries["reward"]
 
     vectors = experience.vectors[near]
-    to_query = seen * np.maximum(vectors @ query, 0) ** DEGREE
-    gram = np.maximum(pairwise(vectors), 0) ** DEGREE * seen[:, :, None] * seen[:, None, :]
+    to_query = seen * _kernel(to_each(vectors, query), experience.background)
+    gram = _kernel(pairwise(vectors), experience.background) * seen[:, :, None] * seen[:, None, :]
     weights = np.linalg.solve(gram + RIDGE * np.eye(len(near), dtype=np.float32), to_query[..., None])[..., 0]
     doubt = np.sqrt(np.maximum(1 - (weights * to_query).sum(axis=1), 0))
     return Estimates(lessons, (weights * rewards).sum(axis=1), doubt)
+
+
+def _kernel(cosines: Floats, background: float) -> Floats:
+    """What all queries have in common is discounted. If not, one episode would move its lessons for every query."""
+    common = min(max((background - USUAL_BACKGROUND) / (1 - USUAL_BACKGROUND), 0), MOST_DISCOUNT)
+    return np.maximum((cosines - common) / (1 - common), 0) ** DEGREE

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from afterwit.core.credit import Credit
 from afterwit.embeddings import Vectors
 from afterwit.recall.codes import Codes, code, codes, places
+from afterwit.recall.products import pairwise
 from afterwit.recall.room import Room
 
 MOST_EPISODES = 20_000
@@ -20,6 +22,8 @@ REWARDS = {"n_hot_pos": 1.0, "n_warm_pos": 0.7, "n_hot_neg": -1.0, "n_warm_neg":
 """A failure says less than a success: the task may have been beyond any lesson."""
 SHOWN_REWARDS = {"n_cold_pos": 0.1, "n_cold_neg": -0.25}
 PASSED_OVER_REWARD = -0.04
+BACKGROUND_SAMPLE = 64
+SAME_QUERY_FROM = 0.98
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,17 @@ class Experience:
     lessons: Codes = field(default_factory=lambda: np.zeros(0, np.uint64))
     counters: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, len(astuple(Credit())))))
     room: Room = field(default_factory=Room)
+
+    @cached_property
+    def background(self) -> float:
+        """The usual cosine of two queries about different lessons. It is high when queries share a template."""
+        rows = np.arange(len(self.episodes))[:: -(len(self.episodes) // BACKGROUND_SAMPLE + 1)]
+        sample = self.entries[np.isin(self.entries["episode"], rows, kind="table")]
+        sample = sample[np.argsort(-abs(sample["reward"]), kind="stable")]
+        rows, strongest = np.unique(sample["episode"], return_index=True)
+        about, cosines = sample["lesson"][strongest], pairwise(self.vectors[rows])
+        unlike = cosines[(about[:, None] != about) & (cosines < SAME_QUERY_FROM)]
+        return float(unlike.mean()) if len(unlike) else 0.0
 
     def credit(self, lesson: int) -> Credit:
         """By the code of the lesson's id."""

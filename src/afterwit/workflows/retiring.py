@@ -7,8 +7,9 @@ from afterwit.core.lessons import Change, Lesson
 from afterwit.stats import estimate
 from afterwit.store import Transaction, feedback, lessons, playbook
 
-RETIRE_FROM_HARMS = 8
-RETIRE_BELOW_SHARE = 0.35
+RETIRE_FROM_HARMS = 12
+HARMS_PER_SUCCESS = 6
+"""A lesson that helps with some queries and is merely misapplied to others is for the ranking to sort out."""
 COMPARE_FROM_USES = 30
 HARM_SOURCE = "feedback"
 
@@ -18,15 +19,15 @@ def retire_harmful(tx: Transaction, suspects: Sequence[str]) -> Sequence[Lesson]
     changes, credits = [], feedback.credit(tx, suspects)
     for key, credit in credits.items():
         helped, harmed = _uses([credit])
-        best_case = estimate([1] * helped + [0] * harmed).high if harmed >= RETIRE_FROM_HARMS else 1
-        if best_case >= RETIRE_BELOW_SHARE or best_case >= _share_of_others(tx, credits.values()):
+        bar = RETIRE_FROM_HARMS + HARMS_PER_SUCCESS * helped
+        if harmed < bar or estimate([1] * helped + [0] * harmed).high >= _share_of_others(tx, credits.values()):
             continue
         pardons = sum(revision.source == HARM_SOURCE for revision in lessons.history(tx, key))
         reason = f"It was used in {harmed} failures and {helped} successes."
         changes += [
             Change.revise(lesson, source=HARM_SOURCE, reason=reason, status="retired")
             for lesson in lessons.current(tx, [key])
-            if lesson.status == "live" and not lesson.pinned and harmed >= RETIRE_FROM_HARMS * 2**pardons
+            if lesson.status == "live" and not lesson.pinned and harmed >= bar * 2**pardons
         ]
     return playbook.publish(tx, changes, "retire harmful lessons").written if changes else ()
 
