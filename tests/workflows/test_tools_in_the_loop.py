@@ -162,3 +162,9 @@ def test_a_trace_that_an_outage_spoiled_is_not_reflected_on(project):
     learned = project.learn("Weigh part 1", success=False, steps=steps, model=scripted)
 
     assert (scripted.requests, learned.waiting, project.lessons()) == ([], 0, [])
+
+
+def test_a_run_waits_for_a_rate_limit_that_it_hits_itself(project):
+    evaluation = project.evaluate(ROWS[:8], model=model(), tools=scale([], rate_limit=50, capacity=1))
+
+    assert evaluation.scores.errors == 0

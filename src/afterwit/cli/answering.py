@@ -42,10 +42,13 @@ def predict(console: Console, file: str, output: str, **given: Any) -> None:
     with watched(console, given) as arguments:
         made = console.project().predict(file, output, **arguments)
     fields = {name: getattr(made, name) for name in ("column", "errors", "from_examples", "version")}
+    blank = sum(not row[made.column] for row in made.rows) - made.errors
     decided = f" {count(made.from_examples, 'answer')} came from the examples and not the model."
     console.show(
         {"output": output, "rows": len(made.rows)} | fields | {"usage": made.usage.to_dict()},
-        f"Wrote {count(len(made.rows), 'row')} to {output}.{decided if made.from_examples else ''}\n"
+        f"Wrote {count(len(made.rows), 'row')} to {output}, with the answers under `{made.column}`."
+        + (f" {count(blank, 'row')} had no input." if blank else "")
+        + f"{decided if made.from_examples else ''}\n"
         + usage_line(made.usage),
     )
     if made.errors:

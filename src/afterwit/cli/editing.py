@@ -19,7 +19,9 @@ from afterwit.cli.output import Console
 )
 def add(console: Console, text: str, **fields: Any) -> None:
     """With - as TEXT, it is read from standard input."""
-    lesson = console.project().add(sys.stdin.read() if text == "-" else text, **fields)
+    text = sys.stdin.read() if text == "-" else text
+    lesson = console.project().add(text, **fields)
+    console.note_redaction(text, lesson.content)
     console.show({"id": lesson.id, "content": lesson.content, "section": lesson.section}, lesson.id)
 
 

@@ -22,10 +22,16 @@ def _listed(context: click.Context, option: click.Parameter, value: str | None) 
     return None if value is None else [item.strip() for item in value.split(",") if item.strip()]
 
 
+def _one_outcome(context: click.Context, option: click.Parameter, given: tuple[bool, ...]) -> bool | None:
+    if len(set(given)) > 1:
+        raise InputError("Give --success or --failure, not both.")
+    return given[0] if given else None
+
+
 @command(
     "learn",
     click.option("--task", metavar="TEXT", help="What the agent was asked to do."),
-    click.option("--success/--failure", default=None, help="How it ended."),
+    click.option("--success/--failure", multiple=True, callback=_one_outcome, help="How it ended."),
     click.option("--output", metavar="TEXT", help="What came of it, or what was found out."),
     click.option("--error", metavar="TEXT", help="What went wrong."),
     click.option("--pin-session", metavar="ID", help="Credit the searches pinned to this session."),

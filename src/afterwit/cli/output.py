@@ -55,6 +55,10 @@ class Console:
     def note(self, text: str) -> None:
         click.echo(harmless(text), err=True)
 
+    def note_redaction(self, given: str, kept: str) -> None:
+        if kept.count("[secret]") + kept.count("[redacted]") > given.count("[secret]") + given.count("[redacted]"):
+            self.note("Note: what looked like a secret was taken out of the text.")
+
     def fail(self, message: str, code: int) -> int:
         self.note(f"afterwit: {' '.join(message.split())}")
         return code

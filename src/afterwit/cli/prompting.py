@@ -50,6 +50,7 @@ def create(console: Console, slug: str, text: str | None, file: Path | None, loc
     if (text := _text(text, file)) is None:
         raise InputError("Give the prompt's text, or --file.")
     made = console.project().create_prompt(slug, text, description=description, locked=lock)
+    console.note_redaction(text, made.text)
     console.show(_fields(made), f"Created {slug}. Version 1 is live.")
 
 
@@ -98,6 +99,9 @@ def edit(
     if text is None and not (lock or unlock) and sys.stdin.isatty():
         text = click.edit(live.text)
     made = project.edit_prompt(slug, text, locked=[*(() if unlock else live.locked), *lock], **options)
+    console.note_redaction(text or live.text, made.text)
+    if options["promote"]:
+        _note_new_variables(console, live, made)
     state = "live" if options["promote"] else f"not live. `afterwit prompt promote {slug} {made.number}` serves it"
     console.show(_fields(made), f"Version {made.number} is {state}.")
 
@@ -118,7 +122,15 @@ def diff(console: Console, slug: str, old: int | None, new: int | None) -> None:
 @command("promote", _slug, click.argument("version", type=int), group=prompt)
 def promote(console: Console, slug: str, version: int) -> None:
     """Put a version live."""
-    console.show(_fields(console.project().promote_prompt(slug, version)), f"Version {version} is live.")
+    project = console.project()
+    former, live = project.prompt(slug), project.promote_prompt(slug, version)
+    _note_new_variables(console, former, live)
+    console.show(_fields(live), f"Version {version} is live.")
+
+
+def _note_new_variables(console: Console, former: PromptVersion, live: PromptVersion) -> None:
+    if new := [name for name in variables(live.text) if name not in variables(former.text)]:
+        console.note(f"Note: callers must now give {', '.join(new)}. `afterwit prompt rollback` undoes this.")
 
 
 @command("rollback", _slug, group=prompt)

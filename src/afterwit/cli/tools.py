@@ -57,14 +57,17 @@ def call(console: Console, module: str, intent: str, params: str | None, **given
     """
     arguments = sys.stdin.read() if params == "-" else params
     wanted = {name: value for name, value in given.items() if value not in (None, ())}
-    envelope = open_kernel(module).dispatch(intent, arguments, **wanted)
+    kernel = open_kernel(module)
+    envelope = kernel.dispatch(intent, arguments, **wanted)
     shown = json.loads(envelope.to_json())
     answered = envelope.status in ("ok", "degraded")
     if answered or console.json:
         payload = shown["payload"]
         console.show(shown, payload if isinstance(payload, str) else json.dumps(payload, indent=2, ensure_ascii=False))
     if not answered:
-        raise RunError(_result(envelope))
+        found = kernel.tools.get(intent)
+        hint = " Pass --approve to run it." if found and found.policy.dangerous and not given["approved"] else ""
+        raise RunError(_result(envelope) + hint)
     if envelope.error:
         console.note(f"A fallback answered. {_result(envelope)}")
 

@@ -40,6 +40,8 @@ def import_(console: Console, file: str | None, named: str | None) -> None:
 )
 def export(console: Console, form: Any, output: Path | None) -> None:
     """Only JSON holds all of it: examples, pins, domains and the task."""
+    if output and output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
+        raise InputError(f"A playbook is not a table, so it is not written to {output}. Name a .json or .txt file.")
     text = console.project().export(form)
     if output:
         try:

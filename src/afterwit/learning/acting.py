@@ -16,6 +16,7 @@ from afterwit.redaction import Redactor
 
 MOST_TURNS = 12
 MOST_CALLS_PER_TURN = 16
+MOST_WAIT_SECONDS = 300
 GAVE_UP = "(no answer: the agent was still calling tools when its turns ran out)"
 
 Dispatch = Callable[[ToolCall], Awaitable[Envelope]]
@@ -91,12 +92,27 @@ class _Rehearsal:
             if self.memo.get(f"started {attempt}"):
                 raise RuntimeError(f"{call.name} was cut short in an earlier run, and may have acted")
             self.memo.put(f"started {attempt}", "yes")
-        envelope = await self.toolset.adispatch(call.name, call.arguments)
+        envelope = await self._in_turn(call)
         if envelope.outage and (not acts or envelope.outcome == "not_run"):
             self.memo.put(f"refused {attempt}", "yes")
         else:
             self.memo.put(key, json.dumps(self.redact.deep(json.loads(envelope.to_json()))))
         return envelope
+
+    async def _in_turn(self, call: ToolCall) -> Envelope:
+        """A run asks faster than live traffic does, so it waits for a rate limit that it has hit itself."""
+        waited = 0.0
+        while True:
+            envelope = await self.toolset.adispatch(call.name, call.arguments)
+            error = envelope.error
+            if not (
+                error and error.code == "quota.exceeded" and envelope.outcome == "not_run" and error.retry_after_ms
+            ):
+                return envelope
+            waited += error.retry_after_ms / 1000
+            if waited > MOST_WAIT_SECONDS:
+                return envelope
+            await asyncio.sleep(error.retry_after_ms / 1000)
 
 
 def _canonical(arguments: str) -> object:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Protocol
 
 from afterwit.core.cases import Case
@@ -26,9 +25,9 @@ Reflect = Callable[[Sequence[Result], Index, Sequence[Rejection]], Awaitable[Ref
 class Journal(Protocol):
     """Where the loop's work is kept. Repeating a call changes nothing."""
 
-    def episode(self, epoch: int, result: Result) -> str: ...
+    def episode(self, result: Result) -> str: ...
 
-    def record(self, epoch: int, results: Sequence[Result], reflections: Sequence[Reflection]) -> None: ...
+    def record(self, results: Sequence[Result], reflections: Sequence[Reflection]) -> None: ...
 
     def publish(self, epoch: int, admission: Admission) -> None: ...
 
@@ -107,8 +106,8 @@ class Loop:
             if not start:
                 require_any(results)
             failures = [result for result in results if result.failed]
-            reflections, curation = await self.teacher(failures, draft, partial(self.journal.episode, epoch))
-            self.journal.record(epoch, results, reflections)
+            reflections, curation = await self.teacher(failures, draft, self.journal.episode)
+            self.journal.record(results, reflections)
             draft = draft.apply(curation.changes)
             changes += curation.changes
             learned.rejected += curation.rejected

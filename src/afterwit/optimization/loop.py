@@ -65,7 +65,7 @@ class Loop:
             elif not (checked := rails.check(seen, candidate.text, candidate.iteration, self.config)).safe:
                 self.record([candidate.logged("rails", checked.reason)])
             elif (key := digest(candidate.text.split())) in tried:
-                self.record([candidate.logged("rails", "It has been tried before.")])
+                self.record([candidate.logged("rails", "It repeats another candidate.")])
             else:
                 tried.add(key)
                 valid.append(candidate)

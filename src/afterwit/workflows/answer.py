@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -127,6 +128,10 @@ async def predict(
     table, columns = open_table(data, wanted, task, labelled=False)
     if output:
         check_writable(output, table.rows)
+        if isinstance(data, str | PathLike) and output.exists() and output.samefile(data):
+            raise InputError(
+                f"{output} is the input. Writing over it would lose its other sheets or lines: name a new file."
+            )
     texts = [run.redact(input_text(row, columns)) for row in table.rows]
     cases = [Case(text) for text in dict.fromkeys(texts) if text]
     if not cases:

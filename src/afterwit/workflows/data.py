@@ -75,7 +75,7 @@ def load_rows(data: Data, wanted: Wanted, task: Task | None, redact: Redactor, *
     cases = [Case(redact(case.input), case.expected and redact(case.expected)) for case in read.cases]
     notes = read.notes
     if changed := sum(old != new for old, new in zip(read.cases, cases, strict=True)):
-        notes += (f"Secrets were taken out of {changed:,} rows of {table.source}.",)
+        notes += (f"Secrets were taken out of {changed:,} of the rows of {table.source}.",)
     return Rows(tuple({case.id: case for case in cases}.values()), columns if named else None, notes)
 
 

@@ -65,21 +65,23 @@ class TrainingJournal:
             while key := run.steps.get(f"version {self.start}"):
                 self._published[key], self.start = self.start, playbook.parent(tx, self.start)
 
-    def episode(self, epoch: int, result: Result) -> str:
-        return ids.uuid(self.job, self.start, epoch, result.case.id)
+    def episode(self, result: Result) -> str:
+        """The same row, lessons and answer are the same evidence, and earn credit once however often they recur."""
+        served = [(lesson.id, lesson.key) for lesson in result.context.lessons]
+        return ids.uuid("train", result.case.id, result.case.expected, served, result.output, result.score)
 
-    def record(self, epoch: int, results: Sequence[Result], reflections: Sequence[Reflection]) -> None:
+    def record(self, results: Sequence[Result], reflections: Sequence[Reflection]) -> None:
         with self.run.workspace.store.write() as tx:
             version = self.versions[-1] if self.versions else self.start
             record(
                 tx,
-                {self.episode(epoch, result): result for result in results},
+                {self.episode(result): result for result in results},
                 "train",
                 version,
                 self.run.redact,
             )
             for each in reflections:
-                feedback.append(tx, credit.blame(each, self.episode(epoch, each.results[0])))
+                feedback.append(tx, credit.blame(each, self.episode(each.results[0])))
 
     def hold_out(self, cases: Sequence[Case]) -> None:
         """Rows that guard a version are on record too, so that no later run takes its headline score from them."""

@@ -41,7 +41,10 @@ def from_table(
         if len(names) != 1:
             raise
         read = load_rows(data, wanted, None, redact, own_metric=own_metric)
-        return [Row(case, {**fixed, names[0]: case.input}, "") for case in read.cases], read.notes
+        note = (
+            f"No column is called {names[0]}, so that variable took the input. If it means something else, give --var."
+        )
+        return [Row(case, {**fixed, names[0]: case.input}, "") for case in read.cases], (*read.notes, note)
     if read.columns is None or not names:
         rows = [
             Row(case, {**fixed, **dict.fromkeys(names[:1], case.input)}, "" if names else case.input)
