@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from afterwit.cli.output import Console, count
+from afterwit.cli.output import Console, agrees, count
 from afterwit.core.errors import InputError
 from afterwit.settings import FIELDS
 
@@ -65,7 +65,7 @@ class _Approval:
             return False
         flags = " ".join(f"--max-{name} {getattr(forecast.needed, name)}" for name in limits)
         question = f"That is above the default limit. Go on with {flags}?"
-        if not (self.yes or (sys.stdin.isatty() and click.confirm(question, err=True))):
+        if not (self.yes or agrees(question)):
             raise InputError(f"Nothing was called: the estimate is above the default limit. Pass --yes, or {flags}.")
         return True
 

@@ -43,7 +43,7 @@ class Console:
         return Project(workspace)
 
     def confirm(self, question: str, otherwise: str, *, yes: bool) -> None:
-        if not (yes or (sys.stdin.isatty() and click.confirm(question, err=True))):
+        if not (yes or agrees(question)):
             raise InputError(f"{otherwise} Pass --yes to go on without being asked.")
 
     def show(self, value: Any, text: str | Callable[[], str]) -> None:
@@ -62,6 +62,11 @@ class Console:
     def fail(self, message: str, code: int) -> int:
         self.note(f"afterwit: {' '.join(message.split())}")
         return code
+
+
+def agrees(question: str) -> bool:
+    """With no terminal to ask on, the answer is no."""
+    return sys.stdin.isatty() and click.confirm(question, err=True)
 
 
 def harmless(text: str) -> str:

@@ -10,7 +10,7 @@ import click
 
 from afterwit.cli import options
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, table
+from afterwit.cli.output import Console, agrees, table
 from afterwit.core.errors import RunError
 from afterwit.kernel import Envelope, Tool, open_kernel
 
@@ -91,7 +91,7 @@ def chat(console: Console, module: str, **settings: Any) -> None:
 
     def approve(name: str, arguments: str) -> bool:
         console.note(f"The agent wants to run {name} with {arguments}")
-        return sys.stdin.isatty() and click.confirm("Allow it?", err=True)
+        return agrees("Allow it?")
 
     def watch(envelope: Envelope) -> None:
         console.note(f"  [{envelope['intent']['raw_intent']}] {_result(envelope)}")

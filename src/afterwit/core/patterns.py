@@ -7,7 +7,7 @@ from afterwit.core.credit import Credit
 from afterwit.core.lessons import Lesson
 
 PAYLOAD_VERSION = 15
-_EXPLANATIONS = ("root_cause", "error_context", "evidence", "confidence")
+EXPLANATIONS = ("root_cause", "error_context", "evidence", "confidence")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,7 +25,7 @@ class Credited(Lesson):
             "effectiveness": {"recommendation": credit.recommendation},
         }
         counters = {name: value for name, value in asdict(credit).items() if name.startswith("n_")}
-        explained = {name: self.details[name] for name in _EXPLANATIONS if name in self.details}
+        explained = {name: self.details[name] for name in EXPLANATIONS if name in self.details}
         return fields_of(self) | {"kind": self.kind} | explained | worth | counters
 
 

@@ -9,12 +9,12 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, Va
 from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import DEFAULT_SECTION, Lesson
+from afterwit.core.patterns import EXPLANATIONS
 from afterwit.core.task import Task
 from afterwit.exchange.entries import Entry, checked, fitted_id, plain_number
 
 OURS = "afterwit"
 _INPUT, _ANSWER = "Input: ", "\nAnswer: "
-_EXPLANATIONS = ("root_cause", "error_context", "evidence", "confidence")
 
 
 class _Ours(BaseModel):
@@ -97,7 +97,7 @@ def from_bullet(item: object, where: str) -> Entry:
         pinned=ours.pinned,
         source="import",
         reason=ours.reason,
-        details=details | {name: extra[name] for name in _EXPLANATIONS if extra.get(name)},
+        details=details | {name: extra[name] for name in EXPLANATIONS if extra.get(name)},
         created_at=bullet.created_at or ids.now(),
     )
     return checked(Entry(lesson, bullet.helpful, bullet.harmful), where)

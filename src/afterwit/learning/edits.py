@@ -59,11 +59,11 @@ class Desk:
         """An update or a merge: the first rule takes the text and the others retire. None if nothing changes."""
         rules = sorted(self._named(edit), key=lambda rule: rule in self.new.values())
         sound = [rule for rule in rules if rule.id not in self.blamed]
-        if len({label_of(rule) for rule in rules if rule not in self.new.values()} - {None}) > 1:
+        stored = tuple(rule for rule in rules if rule not in self.new.values())
+        if len(set(map(label_of, stored)) - {None}) > 1:
             raise RefusedError("the rules give different answers")
         self._check_keeps(sound, text)
         self.used.update(edit.ids)
-        stored = tuple(rule for rule in rules if rule not in self.new.values())
         first = rules[0]
         if stored == (first,) and rule_key(text) == first.key:
             return None

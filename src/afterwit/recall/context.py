@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from afterwit.core.cases import Case
 from afterwit.core.lessons import Lesson
-from afterwit.core.text import clip, digest, estimate_tokens, fold
+from afterwit.core.text import clip, estimate_tokens
 from afterwit.recall import neighbours, ranking
 from afterwit.recall.index import Index, Match, best
 from afterwit.recall.lexicon import Floats, Rows
@@ -67,21 +68,22 @@ def select(index: Index, query: str, allowance: Allowance, *, labelled: bool, un
     """With `unseen`, the query's own example is left out, so that a score cannot come from copying it."""
     if not len(index):
         return Context()
-    own = index.row_with_key(digest(fold(query))) if unseen else None
-    reusable = own is not None and index.lessons[own].content == query
-    match = index.match(query, index.vectors[own] if reusable and own is not None else None)
+    own = index.row_with_key(Case(query).id) if unseen else None
+    vector = index.vectors[own] if own is not None and index.lessons[own].content == query else None
+    match = index.match(query, vector)
     rows = index.examples[index.examples != own] if unseen else index.examples
     context = _with_rules(index, match, allowance.rule_tokens)
     if not len(rows) or not allowance.examples:
         return context
     relevance = match.likeness
-    chosen = [int(row) for row in best(relevance, rows, allowance.examples)]
     context = replace(context, nearest_example=index.lessons[int(best(match.meaning, rows, 1)[0])])
     if labelled:
         support = neighbours.vote(index, relevance, rows)
         answers = list(support)[: neighbours.MOST_ANSWERS] if allowance.long_shots else neighbours.contenders(support)
         chosen = neighbours.for_answers(index, relevance, rows, answers, allowance.examples)
         context = replace(context, support=dict(list(support.items())[: max(2, len(answers))]))
+    else:
+        chosen = [int(row) for row in best(relevance, rows, allowance.examples)]
     fitted = _excerpts([index.lessons[row] for row in chosen], allowance.example_tokens)
     return replace(context, examples=tuple(reversed(fitted)))
 
@@ -100,9 +102,10 @@ def fitting(index: Index, scores: Floats, rows: Rows, tokens: int) -> list[int]:
 
 def _with_rules(index: Index, match: Match, tokens: int) -> Context:
     sizes, rules, relevance = index.traits["tokens"], index.rules, match.relevance
-    ranked = relevance + ranking.learned(index, match)[0] if sizes[rules].sum() > tokens else relevance
+    all_fit = sizes[rules].sum() <= tokens
+    ranked = relevance if all_fit else relevance + ranking.learned(index, match)[0]
     pinned = rules[index.traits["pinned"][rules]]
-    if sizes[rules].sum() <= tokens:
+    if all_fit:
         standing, retrieved = rules, []
     elif (spare := tokens - int(sizes[pinned].sum())) >= 0:
         standing, retrieved = pinned, fitting(index, ranked, np.setdiff1d(rules, pinned), spare)
