@@ -6,6 +6,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.databases import new_database, postgres  # noqa: F401 - fixtures
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads make small products crawl on a busy machine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -90,6 +90,8 @@ class Settings:
     org: str = _setting("local", _text, "The org that the project belongs to.")
     project: str | None = _setting(None, _text, "The project. Default: the git repository, or the folder.")
     database_url: str | None = _setting(None, _text, "A database to use instead of the SQLite file.", secret=True)
+    server_url: str | None = _setting(None, _text, "With `token`: the team server that holds the project.")
+    token: str | None = _setting(None, _text, "A service token for the team server.", secret=True)
     embedder: str = _setting(
         "Xenova/all-MiniLM-L6-v2", _text, "An ONNX repository or folder, or `words` for one with no download."
     )
@@ -97,6 +99,7 @@ class Settings:
     reflector_model: "str | Model | None" = _setting(None, _model, "Another model to study failures.")
     curator_model: "str | Model | None" = _setting(None, _model, "Another model to keep the rules tidy.")
     judge_model: "str | Model | None" = _setting(None, _model, "Another model for the judge metric.")
+    background_model: "str | Model | None" = _setting(None, _model, "The model that may learn with nobody watching.")
     base_url: str | None = _setting(None, _text, "The address of any Chat Completions server.")
     api_key: str | None = _setting(None, _text, "The key for the model, if not the provider's own.", secret=True)
     headers: Mapping[str, str] | None = _setting(None, _headers, "Extra HTTP headers, as JSON.", secret=True)
@@ -107,6 +110,8 @@ class Settings:
     max_calls: int = _setting(20_000, _number(int, 0), "The most model calls in one run.")
     max_tokens: int = _setting(20_000_000, _number(int, 0), "The most tokens in one run.")
     max_cost: float = _setting(2.0, _number(float, 0), "The most US dollars in one run.")
+    daily_tokens: int = _setting(500_000, _number(int, 0), "The most tokens that unattended work uses in a day.")
+    daily_cost: float = _setting(1.0, _number(float, 0), "The most US dollars that unattended work spends in a day.")
     rule_tokens: int = _setting(2_000, _number(int, 0), "Tokens of rules in a prompt.")
     example_tokens: int = _setting(1_500, _number(int, 0), "Tokens of worked examples in a prompt.")
     examples: int = _setting(6, _number(int, 0, 32), "The most worked examples in a prompt.")
@@ -114,13 +119,17 @@ class Settings:
     threshold: float = _setting(0.25, _number(float, 0, 1), "The least relevance of a lesson that a search gives.")
     recall_tokens: int = _setting(2_000, _number(int, 1), "The most tokens that a search gives.")
     exploration_rate: float = _setting(0.1, _number(float, 0, 1), "How often the last slot goes to a runner-up.")
+    measure: bool = _setting(False, _switch, "Withhold lessons from a small share of episodes, to see if they help.")
+    holdout_rate: float = _setting(0.1, _number(float, 0.01, 0.5), "The share that `measure` withholds.")
+    autopilot: bool = _setting(False, _switch, "Propose, test, and promote or roll back changes unattended.")
+    episode_days: int | None = _setting(None, _number(int, 1), "Days to keep episodes. Default: for ever.")
     redact_personal: bool = _setting(True, _switch, "Take emails, phone and card numbers out of recorded traffic.")
     redact_patterns: tuple[str, ...] = _setting((), _patterns, "Regular expressions for more text to take out.")
 
 
 FIELDS = {item.name: item for item in fields(Settings)}
 SECRETS = tuple(name for name, item in FIELDS.items() if item.metadata["secret"])
-TUNABLE = tuple(name for name in FIELDS if name not in (*SECRETS, "org", "project"))
+TUNABLE = tuple(name for name in FIELDS if name not in (*SECRETS, "org", "project", "server_url"))
 """What a project may keep in the store."""
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-FORMAT = 1
+FORMAT = 2
 """The store's format: the newest migration. Stated here so that an ordinary start does not import Alembic."""
 
 

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from afterwit.core.errors import InputError
 from afterwit.core.text import estimate_tokens
@@ -109,10 +109,21 @@ class _Spend:
         return _Spend(self.calls + other.calls, self.tokens + other.tokens, self.cost + other.cost)
 
 
+class SharedBudget(Protocol):
+    """A limit that outlives the run, and that other processes draw on too."""
+
+    def reserve(self, tokens: int, cost: float) -> None:
+        """Raises `BudgetError` if it does not fit."""
+
+    def adjust(self, tokens: int, cost: float) -> None:
+        """What a call used beyond its reservation: usually less than nothing."""
+
+
 class Meter:
     """The account of one run, shared by all its clients. Use it from one event loop at a time."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
+    def __init__(self, limits: Limits | None = None, shared: SharedBudget | None = None) -> None:
+        self._shared = shared
         self.limits = limits or Limits()
         self.usage = Usage()
         self._spent = _Spend()
@@ -141,7 +152,9 @@ class Meter:
             raise
         finally:
             self._release(reservation)
-            self._settle(model, request, reported, estimate, failed=failed)
+            used = self._settle(model, request, reported, estimate, failed=failed)
+            if self._shared:
+                self._shared.adjust(used.tokens - reservation.tokens, used.cost - reservation.cost)
 
     async def _reserve(self, model: Model, request: Request) -> tuple[Tokens, _Spend]:
         prompt = prompt_tokens(request)
@@ -150,12 +163,23 @@ class Meter:
             worst = Tokens(input=prompt, output=output_cap(model, request))
             needed = _Spend(1, worst.total, charge(model, worst))
             self._check(self._spent + needed, model, worst)
-            if self._fits(sum(self._held, self._spent + needed)):
+            if self._fits(sum(self._held, self._spent + needed)) and self._draw(needed):
                 self._held.append(needed)
                 return worst, needed
             # Calls in flight seldom use all that they reserved, so there may be room once one settles.
             self._waiters.append(settled := asyncio.Event())
             await settled.wait()
+
+    def _draw(self, needed: _Spend) -> bool:
+        """A refusal is final only when no call of ours is in flight."""
+        try:
+            if self._shared:
+                self._shared.reserve(needed.tokens, needed.cost)
+        except BudgetError:
+            if not self._held:
+                raise
+            return False
+        return True
 
     def _fits(self, spend: _Spend) -> bool:
         limits = self.limits
@@ -182,12 +206,13 @@ class Meter:
 
     def _settle(
         self, model: Model, request: Request, reported: Tokens | None, estimate: Tokens, *, failed: bool
-    ) -> None:
+    ) -> _Spend:
         counted = reported or estimate
         cost: float | None = 0.0
         if model.paid and counted.total:
             cost = model.price(reported) if reported else None
-        self._spent += _Spend(1, counted.total, charge(model, counted) if cost is None else cost)
+        used = _Spend(1, counted.total, charge(model, counted) if cost is None else cost)
+        self._spent += used
         tokens = reported or Tokens()
         self.usage += Usage(
             calls=1,
@@ -201,3 +226,4 @@ class Meter:
             calls_by_role={request.role: 1},
             prompt_chars=len(request.text),
         )
+        return used

@@ -1,14 +1,17 @@
 """`Project`: every use case, in one object."""
 
 from afterwit.project.bootstrapping import Bootstrapping
+from afterwit.project.coding import Coding
 from afterwit.project.learning import Learning
+from afterwit.project.measuring import Measuring
 from afterwit.project.memory import Memory
 from afterwit.project.overview import Overview
 from afterwit.project.playbook import Playbook
 from afterwit.project.prompting import Prompting
+from afterwit.project.reviewing import Reviewing
 
 
-class Project(Playbook, Memory, Learning, Bootstrapping, Prompting, Overview):
+class Project(Playbook, Memory, Learning, Bootstrapping, Prompting, Overview, Reviewing, Coding, Measuring):
     """The scope of everything: a playbook, its task and its episodes.
 
     Each method has an async twin with an `a` in front: `add` and `aadd`, `train` and `atrain`.

@@ -1,4 +1,4 @@
-"""The tool kernel's quotas, counted in the store so that every process shares them."""
+"""Quotas of tools and daily budgets, counted in the store so that every process shares them."""
 
 import time
 
@@ -18,3 +18,7 @@ def charge(tx: Transaction, account: tuple[str, str, float], amount: int, limit:
         return False, held or 0
     tx.insert(quotas, [{"account": key, "used": total, "expires_at": account[2]}], replacing=("used",))
     return True, total
+
+
+def used(tx: Transaction, account: tuple[str, str, float]) -> int:
+    return tx.scalar(tx.select(quotas, quotas.c.used).where(quotas.c.account == digest(*account))) or 0

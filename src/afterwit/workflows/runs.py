@@ -34,6 +34,7 @@ from afterwit.settings import ROLES, Settings
 from afterwit.store import jobs, spending
 from afterwit.store.jobs import Job, Steps
 from afterwit.workflows import browse
+from afterwit.workflows.daily import DailyBudget
 from afterwit.workflows.vectors import RememberingEmbedder
 from afterwit.workflows.workspace import Workspace
 
@@ -67,7 +68,10 @@ class _Replies:
 
 
 class Run:
-    """Use it in `async with`, which closes its connections."""
+    """Use it in `async with`, which closes its connections.
+
+    `unattended` work reflects and judges with the background model, and draws on the project's daily budget.
+    """
 
     def __init__(
         self,
@@ -76,15 +80,21 @@ class Run:
         progress: Progress | None = None,
         approve: "Approve | None" = None,
         tools: Tools | None = None,
+        *,
+        unattended: bool = False,
     ) -> None:
         self.toolset = None if tools is None else Toolset(open_kernel(tools))
         self.progress = progress or silent
         self.approve = approve
         self.kind = "ask"
         self.workspace = workspace
-        self.settings = chosen = workspace.settings(overrides)
+        chosen = workspace.settings(overrides)
+        self.settings = chosen = _unattended(chosen) if unattended else chosen
         self.redact = workspace.redactor(chosen)
-        self.meter = Meter(Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost))
+        self.meter = Meter(
+            Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost),
+            DailyBudget(workspace, chosen) if unattended else None,
+        )
         self.allowance = Allowance(chosen.rule_tokens, chosen.example_tokens, chosen.examples)
         self.embedder = RememberingEmbedder(workspace.store, open_embedder(chosen.embedder))
         self.memo: Memo = _Forgetful()
@@ -200,6 +210,13 @@ class Run:
         if task.metric == "custom":
             raise InputError("This project is scored by a function of yours. Pass it again as the metric.")
         return Judge(self.client("judge"), task) if task.metric == "judge" else free_metric(task)
+
+
+def _unattended(chosen: Settings) -> Settings:
+    """Without a background model there is none at all, whatever else is set."""
+    model = chosen.background_model
+    helpers: dict[str, Any] = {f"{role}_model": model for role in ROLES}
+    return replace(chosen, model=model and (chosen.model or model), **helpers)
 
 
 def _open(spec: str | None, chosen: Settings) -> Model:

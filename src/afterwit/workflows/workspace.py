@@ -21,21 +21,39 @@ from afterwit.workflows.candidate import CandidateIndex
 from afterwit.workflows.live import LiveIndex
 
 if TYPE_CHECKING:
-    from afterwit.store import Store, Transaction
+    from afterwit.store import Database, Store, Transaction
 
 LEAST_KEY_LENGTH = 16
 
 
-class Workspace:
-    """Safe to share between threads. The store is opened, and its library imported, on first use."""
+def location(home: Path, chosen: Settings) -> Path | str:
+    return chosen.database_url or home / "afterwit.db"
 
-    def __init__(self, home: Path | None, arguments: Mapping[str, Any]) -> None:
+
+def open_database(home: Path, where: Path | str) -> "Database":
+    from afterwit.store import Database
+
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise RunError(f"{home} cannot be made: {first_line(error)}. Set AFTERWIT_HOME.") from error
+    return Database(where)
+
+
+class Workspace:
+    """Safe to share between threads. The store is opened, and its library imported, on first use.
+
+    A `shared` database is that of many workspaces, and stays open when this one closes.
+    """
+
+    def __init__(self, home: Path | None, arguments: Mapping[str, Any], shared: "Database | None" = None) -> None:
+        self._shared = shared
         self.home = home or settings.default_home()
         self._arguments = arguments
-        first = settings.load(self.home, arguments, remembered=identity.binding(Path.cwd()))
+        first = settings.load(self.home, arguments, remembered={} if shared else identity.binding(Path.cwd()))
         name = identity.default_project(Path.cwd()) if first.project is None else first.project
         self.scope = Scope(first.org, name)
-        self.database = first.database_url or self.home / "afterwit.db"
+        self.database = location(self.home, first)
         self.folder = self.home / "projects" / self.scope.project_id
         self.live = LiveIndex(self)
         self._candidate = CandidateIndex(self)
@@ -47,13 +65,9 @@ class Workspace:
     def store(self) -> "Store":
         with self._lock:
             if self._store is None:
-                from afterwit.store import Database, Store
+                from afterwit.store import Store
 
-                try:
-                    self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-                except OSError as error:
-                    raise RunError(f"{self.home} cannot be made: {first_line(error)}. Set AFTERWIT_HOME.") from error
-                self._store = Store(Database(self.database), self.scope)
+                self._store = Store(self._shared or open_database(self.home, self.database), self.scope)
             return self._store
 
     def state(self) -> State:
@@ -102,7 +116,7 @@ class Workspace:
         self.live.save()
         if self._glance:
             self._glance.close()
-        if self._store:
+        if self._store and not self._shared:
             self._store.database.close()
 
     def _row(self) -> tuple[State, dict[str, Any]]:

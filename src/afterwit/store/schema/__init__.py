@@ -1,5 +1,6 @@
 """The tables as they are today. `docs/store.md` describes them; `migrations/` is how a store gets here."""
 
+from afterwit.store.schema import access, holdouts, operations
 from afterwit.store.schema.columns import metadata, text_columns
 from afterwit.store.schema.experiments import assignments, experiments, exposures, metrics
 from afterwit.store.schema.playbooks import heads, rejections, revisions, versions
@@ -9,6 +10,7 @@ from afterwit.store.schema.traffic import counters, episodes, feedback, outputs,
 from afterwit.store.schema.work import job_steps, jobs, quotas, spending
 
 __all__ = [
+    "access",
     "assignments",
     "attempts",
     "counters",
@@ -17,10 +19,12 @@ __all__ = [
     "exposures",
     "feedback",
     "heads",
+    "holdouts",
     "job_steps",
     "jobs",
     "metadata",
     "metrics",
+    "operations",
     "orgs",
     "outputs",
     "projects",

@@ -1,0 +1,1 @@
+"""What a coding agent's tasks show."""

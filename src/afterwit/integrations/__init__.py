@@ -1,0 +1,1 @@
+"""Recall and episodes for agent frameworks."""

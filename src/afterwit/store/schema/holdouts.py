@@ -1,0 +1,1 @@
+"""What was withheld from an episode, and the evidence that follows."""
