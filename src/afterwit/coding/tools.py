@@ -1,0 +1,36 @@
+"""What a host's tool call does, whatever the host names it. A hook imports this at every call, so it stays light."""
+
+KINDS = {
+    "shell": ("Bash", "PowerShell", "Shell", "shell", "shell_command", "exec_command", "local_shell"),
+    "edit": ("Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch", "Delete", "StrReplace"),
+    "read": ("Read", "Grep", "Glob", "LS", "view_image"),
+    "fetch": ("WebFetch", "WebSearch", "web_search", "ReadMcpResourceTool", "read_mcp_resource"),
+}
+_PATHS = ("file_path", "notebook_path", "path")
+_PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+def described(tool: str, given: object) -> tuple[str, str, list[str]]:
+    """A call's kind, its command or address, and the files that it names. `given` is the tool's input."""
+    kind = next((kind for kind, names in KINDS.items() if tool in names), "other")
+    if tool.startswith(("mcp__", "MCP:")) and not tool.startswith("mcp__afterwit__"):
+        kind = "fetch"
+    fields = given if isinstance(given, dict) else {"command": given}
+    text = fields.get("command") or fields.get("cmd") or fields.get("url") or fields.get("input") or ""
+    if isinstance(text, list):  # ["bash", "-lc", "make test"]
+        text = text[2] if len(text) == 3 and text[1] in ("-c", "-lc") else " ".join(map(str, text))
+    text = str(text)
+    if tool == "apply_patch" or (kind == "shell" and text.startswith("apply_patch")):
+        return "edit", "", [line.partition(": ")[2].strip() for line in text.splitlines() if line.startswith(_PATCHED)]
+    return kind, text, [fields[name] for name in _PATHS if isinstance(fields.get(name), str)]
+
+
+def ends(text: str, most: int) -> str:
+    """The start and the end of a long output, in whole lines where it has them."""
+    if len(text) <= most:
+        return text
+    head, tail = text[: most // 3], text[-(most * 2 // 3) :]
+    # Half a secret would no longer look like one, so a cut never falls inside a word.
+    head = head.rpartition("\n" if "\n" in head else " ")[0]
+    tail = tail.partition("\n" if "\n" in tail.rstrip() else " ")[2]
+    return f"{head}\n[...]\n{tail}"
