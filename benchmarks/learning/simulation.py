@@ -47,8 +47,10 @@ class SimulatedModel:
         if "edits" in fields:
             return "curator", {"edits": [{"op": "add", "ids": [], "text": self._lesson(), "reason": REMARK}]}
         if "right" in fields:
-            texts = json.loads(message)
-            return "judge", {"reason": REMARK, "right": texts["answer"] == texts["reference"]}
+            return "judge", _judgement(json.loads(message))
+        if "judgements" in fields:
+            items = json.loads(message)["items"]
+            return "judge", {"judgements": [{"number": item["number"], **_judgement(item)} for item in items]}
         return "generator", self._answer(message.rpartition("Input: ")[2])
 
     def _peer(self, prompt):
@@ -81,3 +83,7 @@ class SimulatedModel:
         while len(f"If {condition}, {then}.") < LESSON_CHARACTERS - 3:
             condition += f" {self._draw.choice(self._words)}"
         return condition
+
+
+def _judgement(texts):
+    return {"reason": REMARK, "right": texts["answer"] == texts["reference"]}

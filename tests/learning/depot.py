@@ -4,6 +4,7 @@ A depot sends each kind of goods to one dock. Without a rule, the model sends ev
 """
 
 import csv
+import json
 import re
 import signal
 from itertools import cycle, islice
@@ -86,6 +87,8 @@ def over_http(body):
         return reflect(first)
     if '"edits"' in system:
         return curate(first)
+    if '"judgements"' in system:
+        return {"judgements": [{"number": item["number"], "right": False} for item in json.loads(first)["items"]]}
     if '"right"' in system:
         return {"reason": "They differ.", "right": False}
     return follow(last.rpartition("Input: ")[2], system + last)

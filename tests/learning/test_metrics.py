@@ -1,6 +1,7 @@
 """The built-in metrics, the choice among them, and users' own functions."""
 
 import asyncio
+import json
 import math
 import operator
 from functools import partial
@@ -54,14 +55,50 @@ def test_built_in_metrics(project, metric):
     assert tuple(result.score for result in evaluation.results) == scores
 
 
+def judging(numbered=lambda numbers: numbers):
+    """A judge that likes dogs, and gives its verdicts on a group backwards, under the numbers that it is told to."""
+
+    def verdict(item):
+        return {"reason": "Compared.", "right": "dog" in item["answer"]}
+
+    def reply(request):
+        asked = json.loads(request.messages[0].content)
+        if "items" not in asked:
+            return verdict(asked)
+        numbers = numbered([item["number"] for item in asked["items"]])
+        return {
+            "judgements": [{"number": n, **verdict(i)} for n, i in zip(numbers, asked["items"], strict=False)][::-1]
+        }
+
+    return ScriptedModel(reply)
+
+
 def test_the_judge_is_asked_only_when_the_texts_differ_and_its_reason_is_kept(project):
-    judge = ScriptedModel(lambda request: {"reason": "Compared.", "right": '"answer": "a dog"' in request.text})
+    judge = judging()
     table = [("a hound", "A hound"), ("a dog", "A hound"), ("a cat", "A hound")]
 
     evaluation = project.evaluate(table, metric="judge", agent=lambda text, _: text, judge_model=judge)
 
     assert [(r.score, r.comment) for r in evaluation.results] == [(1, ""), (1, "Compared."), (0, "Compared.")]
-    assert evaluation.usage.calls_by_role == {"judge": 2}
+    assert evaluation.usage.calls_by_role == {"judge": 1}
+
+
+@pytest.mark.parametrize(
+    ("numbered", "padding", "calls"),
+    [
+        pytest.param(lambda numbers: numbers, "", 2, id="eight answers to a call"),
+        pytest.param(lambda numbers: numbers, " and so on" * 400, 10, id="long answers alone"),
+        pytest.param(lambda numbers: numbers[:-1], "", 12, id="one left out"),
+        pytest.param(lambda numbers: [1] * len(numbers), "", 12, id="one number twice"),
+    ],
+)
+def test_answers_are_judged_together_unless_a_verdict_could_go_astray(project, numbered, padding, calls):
+    table = [(f"{'dog' if number % 3 else 'cat'} {number}{padding}", "A hound") for number in range(10)]
+
+    evaluation = project.evaluate(table, metric="judge", agent=lambda text, _: text, judge_model=judging(numbered))
+
+    assert [result.score for result in evaluation.results] == [bool(number % 3) for number in range(10)]
+    assert evaluation.usage.calls_by_role == {"judge": calls}
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,19 @@
-"""The built-in metrics."""
+"""The built-in metrics that need no model."""
 
 import json
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
-
-from pydantic import BaseModel
 
 from afterwit.core.cases import Case
 from afterwit.core.numbers import parse_number
 from afterwit.core.task import Task
-from afterwit.core.text import clip, fold
+from afterwit.core.text import fold
 from afterwit.learning import answers
-from afterwit.learning.prompts import prompt
 from afterwit.learning.results import Score
-from afterwit.models import Client, Message, Request
 
 Metric = Callable[[Case, str], Awaitable[Score]]
-JUDGE_TOKENS = 2_000
 RELATIVE_TOLERANCE = Decimal("1e-9")
 
 
@@ -79,30 +73,6 @@ def free_metric(task: Task) -> Metric:
         return FREE[task.metric](output, case.expected or "", task)
 
     return score
-
-
-class Judgement(BaseModel):
-    reason: str = ""
-    right: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Judge:
-    """A model's opinion, asked for only when the texts differ."""
-
-    client: Client
-    task: Task
-
-    async def __call__(self, case: Case, output: str) -> Score:
-        expected = case.expected or ""
-        if exact(output, expected, self.task).value:
-            return Score(1.0)
-        texts = {"task": self.task.instructions, "input": case.input, "reference": expected, "answer": output}
-        shown = {name: clip(text, JUDGE_TOKENS) for name, text in texts.items() if text}
-        message = Message("user", json.dumps(shown, ensure_ascii=False, indent=0))
-        request = Request(prompt("judge"), (message,), role="judge", max_tokens=300)
-        judgement = await self.client.structured(request, Judgement)
-        return Score(float(judgement.right), judgement.reason)
 
 
 def _whole_alike(found: Decimal, wanted: Decimal) -> bool:

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
+from itertools import chain
 from typing import Any
 
 from afterwit.core.cases import Case
 from afterwit.core.text import clip
 from afterwit.learning.results import Answer, Result
-from afterwit.learning.scoring import Agent, Scorer, each, require_enough
-from afterwit.recall import Allowance, Context, Index
+from afterwit.learning.scoring import Scorer, each, require_enough
+from afterwit.recall import Allowance, Context, Index, select
 from afterwit.stats import Estimate, PairedTest, estimate, estimate_gain
 
 MISTAKES_SHOWN = 5
@@ -79,8 +79,10 @@ async def compare(scorer: Scorer, before: Index, after: Index, rows: Sequence[Ca
     ordered = sorted(rows, key=lambda case: case.id)  # a file sorted by label would bias an early decision
     sides = [(before, "Testing before"), (after, "Testing after")]
     together = 2 * len(rows) <= scorer.at_once
-    old, new = await each(sides, lambda side: scorer.run(side[0], ordered, side[1]), 2 if together else 1)
-    require_enough([*old, *new], len(rows), "test")
+    old, new = await each(sides, lambda side: scorer.answer(side[0], ordered, side[1]), 2 if together else 1)
+    both = await scorer.score([*old, *new], ahead=list(chain(*_baselines(new, known).values())))
+    require_enough(both, len(rows), "test")
+    old, new = both[: len(rows)], both[len(rows) :]
     new = [replace(b, score=None, error=a.error) if a.error else b for a, b in zip(old, new, strict=True)]
     pairs = [(b.score, a.score or 0) for a, b in zip(old, new, strict=True) if b.score is not None]
     test = PairedTest()
@@ -100,37 +102,41 @@ async def compare(scorer: Scorer, before: Index, after: Index, rows: Sequence[Ca
 
 async def summarise(scorer: Scorer, results: Sequence[Result], known: Index) -> Scores:
     scored = [result for result in results if result.score is not None]
-    cases = [result.case for result in scored]
-    answers = {result.case.input: result.answer for result in scored if result.answer}
-    counts = Counter(known.lessons[row].answer or "" for row in known.examples)
+    baselines = _baselines(scored, known)
 
-    async def own(text: str, context: Context) -> Answer:
-        return Answer(answers[text].overruled or answers[text].text)
-
-    async def nearest(text: str, context: Context) -> Answer:
-        return Answer(context.nearest_example.answer or "" if context.nearest_example else "")
-
-    async def commonest(text: str, context: Context) -> Answer:
-        return Answer(max(sorted(counts), key=counts.__getitem__))
-
-    async def mean(agent: Agent, playbook: Index) -> float | None:
-        copier = replace(scorer, agent=agent, allowance=Allowance(0, 0, 1), labelled=False)
-        copied = await each(cases, partial(copier.one, playbook, unseen=True), scorer.at_once)
+    async def mean(name: str) -> float | None:
+        copied = await scorer.score(baselines.get(name, ()), ahead=list(chain(*baselines.values())))
         scores = [result.score for result in copied if result.score is not None]
         return sum(scores) / len(scores) if scores else None
 
     score = estimate([result.score or 0 for result in scored])
-    decided = sum(answer.from_examples for answer in answers.values())
-    nothing = Index(known.embedder)
     return Scores(
         score,
         errors=len(results) - len(scored),
-        from_examples=decided,
-        model_alone=(await mean(own, nothing) or 0.0) if decided else score.mean,
-        nearest_example=await mean(nearest, known) if counts else None,
-        commonest_answer=await mean(commonest, nothing) if max(counts.values(), default=0) > 1 else None,
+        from_examples=sum(result.answer.from_examples for result in scored if result.answer),
+        model_alone=(await mean("own") or 0.0) if "own" in baselines else score.mean,
+        nearest_example=await mean("nearest"),
+        commonest_answer=await mean("commonest"),
         mistakes=_commonest_mistakes(scored),
     )
+
+
+def _baselines(results: Sequence[Result], known: Index) -> dict[str, list[Result]]:
+    """Other answers to the same cases, which cost no call. One that would say nothing is left out."""
+    answers = [(result.case, result.answer) for result in results if result.answer]
+    counts = Counter(known.lessons[row].answer or "" for row in known.examples)
+    texts: dict[str, list[str]] = {}
+    if any(answer.from_examples for _, answer in answers):
+        texts["own"] = [answer.overruled or answer.text for _, answer in answers]
+    if counts:
+        found = (select(known, case.input, Allowance(0, 0, 1), labelled=False, unseen=True) for case, _ in answers)
+        texts["nearest"] = [(near.nearest_example and near.nearest_example.answer) or "" for near in found]
+    if max(counts.values(), default=0) > 1:
+        texts["commonest"] = [max(sorted(counts), key=counts.__getitem__)] * len(answers)
+    return {
+        name: [Result(case, Context(), Answer(text)) for (case, _), text in zip(answers, given, strict=True)]
+        for name, given in texts.items()
+    }
 
 
 def _commonest_mistakes(results: Sequence[Result]) -> tuple[Mistake, ...]:

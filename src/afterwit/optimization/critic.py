@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from afterwit.core.cases import Case
 from afterwit.core.text import clip
-from afterwit.learning.metrics import JUDGE_TOKENS, Judgement
+from afterwit.learning.judge import JUDGE_TOKENS, Judgement
 from afterwit.learning.results import Score
 from afterwit.models import Client, Request
 from afterwit.optimization.evidence import message

@@ -20,8 +20,9 @@ from afterwit.kernel.opening import Tools
 from afterwit.learning.acting import Actor
 from afterwit.learning.curator import Curator
 from afterwit.learning.generator import Generator
+from afterwit.learning.judge import Judge
 from afterwit.learning.loop import Teacher
-from afterwit.learning.metrics import Judge, Metric, free_metric
+from afterwit.learning.metrics import Metric, free_metric
 from afterwit.learning.plugins import Function, Plugins, identity
 from afterwit.learning.reflector import Reflector
 from afterwit.learning.scoring import Progress, Scorer, silent
