@@ -1,1 +1,1 @@
-"""The client of a team server."""
+"""This machine's side of a team server: signing in, sending, and going on when it is out of reach."""

@@ -44,17 +44,26 @@ class Workspace:
     """Safe to share between threads. The store is opened, and its library imported, on first use.
 
     A `shared` database is that of many workspaces, and stays open when this one closes.
+    With `folder`, the project has a store of its own there, whatever the settings name.
     """
 
-    def __init__(self, home: Path | None, arguments: Mapping[str, Any], shared: "Database | None" = None) -> None:
+    def __init__(
+        self,
+        home: Path | None,
+        arguments: Mapping[str, Any],
+        shared: "Database | None" = None,
+        *,
+        folder: Path | None = None,
+    ) -> None:
         self._shared = shared
         self.home = home or settings.default_home()
-        self._arguments = arguments
+        self.arguments = arguments
         first = settings.load(self.home, arguments, remembered={} if shared else identity.binding(Path.cwd()))
         name = identity.default_project(Path.cwd()) if first.project is None else first.project
         self.scope = Scope(first.org, name)
-        self.database = location(self.home, first)
-        self.folder = self.home / "projects" / self.scope.project_id
+        self.database = folder / "afterwit.db" if folder else location(self.home, first)
+        self.folder = folder or self.home / "projects" / self.scope.project_id
+        self.names_server = bool(first.server_url or first.token)
         self.live = LiveIndex(self)
         self._candidate = CandidateIndex(self)
         self._glance = None if isinstance(self.database, str) else Glance(self.database, self.scope.project_id)
@@ -74,12 +83,13 @@ class Workspace:
         return self._row()[0]
 
     def settings(self, overrides: Mapping[str, Any] | None = None) -> Settings:
-        return settings.load(self.home, self._arguments, overrides or {}, remembered=self._row()[1])
+        return settings.load(self.home, self.arguments, overrides or {}, remembered=self._row()[1])
 
     def redactor(self, chosen: Settings | None = None, *, traffic: bool = False) -> Redactor:
         """Every text loses its secrets on its way in, our own keys among them; `traffic` loses personal data too."""
         chosen = chosen or self.settings()
-        keys = [chosen.api_key or "", *(os.environ[name] for name in os.environ if name.endswith("_API_KEY"))]
+        keys = [chosen.api_key or "", chosen.token or ""]
+        keys += [os.environ[name] for name in os.environ if name.endswith("_API_KEY")]
         return Redactor(
             personal=traffic and chosen.redact_personal,
             values=[key for key in keys if len(key) >= LEAST_KEY_LENGTH],
