@@ -9,6 +9,111 @@ down_revision = "1"
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64)),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("action", sa.String(64), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("audit_by_time", "audit", ["org_id", "created_at"])
+    op.create_table(
+        "credentials",
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("hash", sa.String(64), nullable=False),
+        sa.Column("kind", sa.String(64), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.String(64)),
+        sa.Column("org_id", sa.String(64)),
+        sa.Column("project_id", sa.String(64)),
+        sa.Column("role", sa.String(64)),
+        sa.Column("device_id", sa.String(64)),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.Column("expires_at", sa.String(32)),
+        sa.Column("used_at", sa.String(32)),
+        sa.Column("revoked_at", sa.String(32)),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("credentials_by_hash", "credentials", ["hash"], unique=True)
+    op.create_index("credentials_by_kind", "credentials", ["kind", "org_id"])
+    op.create_index("credentials_by_user", "credentials", ["user_id"])
+    op.create_table(
+        "devices",
+        sa.Column("user_id", sa.String(64), nullable=False),
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("clients", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.Column("used_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("user_id", "id"),
+    )
+    op.create_table(
+        "members",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("user_id", sa.String(64), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("role", sa.String(64), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("org_id", "user_id"),
+    )
+    op.create_index("members_by_user", "members", ["user_id"])
+    op.create_table(
+        "users",
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("only_org", sa.String(64)),
+        sa.Column("only_project", sa.String(64)),
+        sa.Column("events", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("beats", sa.BigInteger(), nullable=False),
+        sa.Column("seen_at", sa.String(32), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "deliveries",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("webhook_id", sa.String(64), nullable=False),
+        sa.Column("event", sa.String(64), nullable=False),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double()),
+        sa.Column("problem", sa.Text()),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "id", "webhook_id"),
+    )
+    op.create_index("deliveries_by_time", "deliveries", ["project_id", "due_at"])
+    op.create_table(
+        "holdouts",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("episode_id", sa.String(64), nullable=False),
+        sa.Column("rate", sa.Double(), nullable=False),
+        sa.Column("whole", sa.Boolean(), nullable=False),
+        sa.Column("lessons", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "episode_id"),
+    )
+    op.create_table(
         "readings",
         sa.Column("org_id", sa.String(64), nullable=False),
         sa.Column("project_id", sa.String(64), nullable=False),
@@ -19,6 +124,18 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "experiment_id", "step"),
     )
+    op.create_table(
+        "receipts",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("id", sa.String(64), nullable=False),
+        sa.Column("request", sa.String(64), nullable=False),
+        sa.Column("reply", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "id"),
+    )
+    op.create_index("receipts_by_time", "receipts", ["project_id", "created_at"])
     op.create_table(
         "tallied",
         sa.Column("org_id", sa.String(64), nullable=False),
@@ -70,6 +187,18 @@ def upgrade() -> None:
     )
     op.create_index("trainings_by_time", "trainings", ["project_id", "created_at"])
     op.create_table(
+        "turns",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("duty", sa.String(64), nullable=False),
+        sa.Column("holder", sa.String(64)),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text()),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "duty"),
+    )
+    op.create_table(
         "verdicts",
         sa.Column("org_id", sa.String(64), nullable=False),
         sa.Column("project_id", sa.String(64), nullable=False),
@@ -81,3 +210,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", "episode_id"),
     )
     op.create_index("verdicts_by_status", "verdicts", ["project_id", "status", "created_at", "episode_id"])
+    op.add_column("jobs", sa.Column("arguments", sa.JSON(none_as_null=True)))
+    op.add_column("jobs", sa.Column("progress", sa.JSON(none_as_null=True)))
+    op.add_column("jobs", sa.Column("result", sa.JSON(none_as_null=True)))
+    op.create_index("jobs_by_episode", "jobs", ["project_id", "episode_id"])
