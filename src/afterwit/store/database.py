@@ -1,20 +1,45 @@
 """Connections and transactions, the same for SQLite and PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from afterwit.core.errors import InputError, MissingExtraError, RunError, first_line
 from afterwit.store import migrations
 
 WAIT_SECONDS = 120
 MIGRATION_LOCK = 0x61667477
+POOL_SIZE = 16
+"""The most connections that one process holds to PostgreSQL."""
+POOL_WAIT_SECONDS = 30
+STALL_SECONDS = 20
+"""PostgreSQL ends a fenced transaction that is idle for so long, or a frozen worker would hold its project's lock."""
+_LIBPQ = {"connect_timeout": "5", "keepalives_idle": "30", "keepalives_interval": "5", "keepalives_count": "3"}
+
+Fence = Callable[[Connection], None]
+_fence: ContextVar[Fence | None] = ContextVar("fence", default=None)
+
+
+class StoreError(RunError):
+    """The database failed, or is out of reach. If that was during a commit, the commit may have happened."""
+
+
+@contextmanager
+def fenced(check: Fence | None) -> Iterator[None]:
+    """Every write in the block, and in the tasks that it starts, commits only if `check` does not raise."""
+    token = _fence.set(check)
+    try:
+        yield
+    finally:
+        _fence.reset(token)
 
 
 class Database:
@@ -23,12 +48,13 @@ class Database:
     def __init__(self, location: Path | str) -> None:
         try:
             url = make_url(location) if isinstance(location, str) else URL.create("sqlite", database=str(location))
-            self._engine = create_engine(url, max_overflow=-1, hide_parameters=True)
+            self._engine = new_engine(url, POOL_SIZE)
         except ImportError as error:
             raise MissingExtraError("A PostgreSQL store", "postgres") from error
         except ArgumentError as error:
             raise InputError(f"The database URL cannot be used: {first_line(error)}") from error
         self._sqlite = url.get_backend_name() == "sqlite"
+        self.url = url
         self.name = str(url.database if self._sqlite else url)
         if self._sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
@@ -52,11 +78,16 @@ class Database:
 
         A commit that is not `synced` is far quicker. It outlives the process, but perhaps not a power cut.
         """
+        check = _fence.get()
         with self._failures(), self._turn(), self._engine.begin() as connection:
             if self._sqlite:
                 connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif check:
+                connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{STALL_SECONDS}s'")
             yield connection
+            if check:
+                check(connection)
 
     def scrub(self) -> None:
         """Make deleted text leave the files. SQLite keeps copies in its log, and in the unused parts of pages."""
@@ -94,9 +125,23 @@ class Database:
             yield
         except (IntegrityError, ProgrammingError):
             raise  # our own mistake, which a traceback explains best
-        except (DatabaseError, OSError) as error:
+        except (DBAPIError, PoolTimeoutError, OSError) as error:
             cause = first_line(getattr(error, "orig", error))
-            raise RunError(f"The store at {self.name} cannot be used: {cause}") from error
+            raise StoreError(f"The store at {self.name} cannot be used: {cause}") from error
+
+
+def new_engine(url: URL, pool_size: int) -> Engine:
+    if url.get_backend_name() == "sqlite":
+        return create_engine(url, max_overflow=-1, hide_parameters=True)
+    return create_engine(
+        url.set(query=_LIBPQ | dict(url.query)),
+        pool_size=pool_size,
+        max_overflow=0,
+        pool_timeout=POOL_WAIT_SECONDS,
+        pool_use_lifo=True,
+        pool_pre_ping=True,  # a restart of the database leaves dead connections in the pool
+        hide_parameters=True,
+    )
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

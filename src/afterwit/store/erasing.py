@@ -76,6 +76,7 @@ def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[
     tx.delete(schema.job_steps)
     tx.delete_among(jobs, jobs.c.episode_id, episode_ids)
     tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
+    tx.update(jobs, jobs.c.result.is_not(None), result=None)
     freed |= _delete(tx, episodes, "id", episode_ids)
     for table in schema.metadata.sorted_tables:
         if "episode_id" in table.c and table is not jobs:

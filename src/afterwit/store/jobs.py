@@ -33,6 +33,11 @@ def with_key(tx: Transaction, key: str) -> list[Job]:
     return _read(tx, _query(tx).where(jobs.c.key == key))
 
 
+def of_episode(tx: Transaction, episode: str) -> list[Job]:
+    """Oldest first."""
+    return _read(tx, _query(tx).where(jobs.c.episode_id == episode).order_by(jobs.c.created_at))
+
+
 def unfinished(tx: Transaction, key: str) -> Job | None:
     return next((job for job in with_key(tx, key) if job.status != "done"), None)
 
@@ -54,6 +59,20 @@ def move(tx: Transaction, moved: Iterable[Job], status: Status, error: str | Non
     started = jobs.c.attempts + int(status == "running")
     for job in moved:
         tx.update(jobs, jobs.c.id == job.id, status=status, error=error, attempts=started, updated_at=ids.now())
+
+
+def held(tx: Transaction, claimed: Iterable[Job]) -> list[Job]:
+    """Those that nobody has finished, erased or taken over since they were moved from pending to running."""
+    expected = {job.id: job for job in claimed}
+    query = tx.select(jobs, jobs.c.id, jobs.c.attempts, jobs.c.status)
+    now = {row.id: (row.status, row.attempts) for row in tx.rows_among(query, jobs.c.id, expected)}
+    return [job for job in expected.values() if now.get(job.id) == ("running", job.attempts + 1)]
+
+
+def put_back(tx: Transaction, claimed: Iterable[Job], error: str | None) -> None:
+    """To wait again, as if never tried: what stopped them was no fault of theirs."""
+    for job in held(tx, claimed):
+        tx.update(jobs, jobs.c.id == job.id, status="pending", error=error, attempts=job.attempts)
 
 
 def save(tx: Transaction, job: Job) -> None:

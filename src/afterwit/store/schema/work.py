@@ -13,9 +13,11 @@ jobs = scoped(
     required("attempts", Integer),
     Column("episode_id", ID),
     Column("error", Text),
+    *(Column(name, JSON(none_as_null=True)) for name in ("arguments", "progress", "result")),
     required("created_at", TIME),
     required("updated_at", TIME),
     Index("jobs_by_key", "project_id", "key"),
+    Index("jobs_by_episode", "project_id", "episode_id"),
     Index("jobs_by_status", "project_id", "kind", "status", "created_at"),
 )
 
