@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
@@ -23,6 +23,37 @@ class Serving:
     probability: float = 1.0
 
 
+class Selected(NamedTuple):
+    """A lesson that a search chose while measuring was on."""
+
+    lesson: str
+    revision: int
+    withheld: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Holdout:
+    """What chance decided about one search."""
+
+    rate: float
+    """The chance of going without the playbook, and otherwise of going without each lesson."""
+    whole: bool
+    """Whether it went without the playbook."""
+    lessons: tuple[Selected, ...]
+
+    @property
+    def withheld(self) -> set[str]:
+        return {item.lesson for item in self.lessons if item.withheld}
+
+
+class Arm(NamedTuple):
+    """The side of a playbook experiment that a search was served from, until the store enrols it."""
+
+    experiment: str
+    treated: bool
+    share: float
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Episode:
     input: str
@@ -35,6 +66,17 @@ class Episode:
     user: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     created_at: str = field(default_factory=ids.now)
+    holdout: Holdout | None = None
+    arm: Arm | None = None
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """The reverse of `asdict`, after a trip through JSON."""
+        held = fields.get("holdout")
+        holdout = held and Holdout(held["rate"], held["whole"], tuple(Selected(*item) for item in held["lessons"]))
+        arm = Arm(*fields["arm"]) if fields.get("arm") else None
+        served = tuple(Serving(**item) for item in fields["served"])
+        return cls(**{**fields, "served": served, "holdout": holdout, "arm": arm})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,1 +1,1 @@
-"""Whether lessons help."""
+"""Does the playbook help? Withholding lessons at random, and reading the outcomes. Importing it loads nothing."""

@@ -1,7 +1,30 @@
 """The methods of `Project` that say whether it helps, and why an answer came about."""
 
+from afterwit.impact.report import Impact
 from afterwit.project.opening import Opened
+from afterwit.project.twins import awaitable
+from afterwit.workflows import impact, why
+from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
+from afterwit.workflows.why import Story
 
 
 class Measuring(Opened):
-    pass
+    def impact(
+        self,
+        *,
+        false_discovery_rate: float = FALSE_DISCOVERY_RATE,
+        window_hours: float = WINDOW_HOURS,
+        retire: bool = False,
+    ) -> Impact:
+        """What the playbook and each lesson do to outcomes, from the tasks that the setting `measure` randomised.
+
+        A score is waited for `window_hours`. Harmful lessons retire as feedback comes in, or at once with `retire`.
+        """
+        return impact.impact(self._workspace, false_discovery_rate, window_hours, retire=retire)
+
+    def why(self, episode: str) -> Story:
+        """The prompts, lessons, model and tool calls behind an answer. Give an episode's id, or your own key."""
+        return why.why(self._workspace, episode)
+
+    aimpact = awaitable(impact)
+    awhy = awaitable(why)

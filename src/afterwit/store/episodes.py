@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, Output, Serving
-from afterwit.store.schema import episodes, outputs, servings
+from afterwit.core.episodes import Episode, Holdout, Output, Selected, Serving
+from afterwit.store import calls
+from afterwit.store.schema import episodes, exposures, outputs, servings
+from afterwit.store.schema.holdouts import holdouts
 from afterwit.store.scope import Record, Transaction
 from afterwit.store.texts import TextReader, TextWriter
 
@@ -24,6 +27,7 @@ def append(tx: Transaction, new: Sequence[Episode]) -> None:
     ]
     texts.save(tx)
     tx.insert(episodes, rows)
+    tx.insert(holdouts, ({"episode_id": each.id, **asdict(each.holdout)} for each in new if each.holdout))
     tx.insert(
         servings,
         (
@@ -44,7 +48,7 @@ def append_outputs(tx: Transaction, new: Sequence[Output]) -> None:
     """An episode's latest output is the one that counts; repeating it adds nothing."""
     texts = TextWriter()
     latest = {row.episode_id: row._asdict() for row in _output_rows(tx, (item.episode for item in new))}
-    rows = []
+    rows, stepped = [], []
     for item in new:
         row: dict[str, Any] = {
             "episode_id": item.episode,
@@ -55,11 +59,14 @@ def append_outputs(tx: Transaction, new: Sequence[Output]) -> None:
             "user": item.user,
         }
         last = latest.get(item.episode, {"number": 0})
+        if row["steps_id"] != last.get("steps_id"):
+            stepped.append(item)
         if not row.items() <= last.items():
             latest[item.episode] = row | {"number": last["number"] + 1, "created_at": ids.now()}
             rows.append(latest[item.episode])
     texts.save(tx)
     tx.insert(outputs, rows)
+    calls.note(tx, stepped)
 
 
 def known(tx: Transaction, wanted: Iterable[str]) -> set[str]:
@@ -70,12 +77,13 @@ def get(tx: Transaction, wanted: Iterable[str]) -> list[Episode]:
     """Those that exist, oldest first."""
     rows = sorted(tx.rows_among(tx.select(episodes), episodes.c.id, wanted), key=lambda row: row.created_at)
     texts = TextReader(tx, (key for row in rows for key in (row.input_id, row.details_id)))
-    shown = served(tx, (row.id for row in rows))
+    shown, drawn = served(tx, (row.id for row in rows)), held_out(tx, (row.id for row in rows))
     return [
         Episode(
             input=texts.text(row.input_id),
             details=texts.json(row.details_id, {}),
             served=tuple(shown[row.id]),
+            holdout=drawn.get(row.id),
             **{name: getattr(row, name) for name in _PLAIN_FIELDS},
         )
         for row in rows
@@ -89,6 +97,18 @@ def served(tx: Transaction, wanted: Iterable[str]) -> defaultdict[str, list[Serv
     for row in tx.rows_among(query, servings.c.episode_id, wanted):
         found[row[0]].append(Serving(row[1], row[2]))
     return found
+
+
+def held_out(tx: Transaction, wanted: Iterable[str]) -> dict[str, Holdout]:
+    return {
+        row.episode_id: Holdout(row.rate, row.whole, tuple(Selected(*item) for item in row.lessons))
+        for row in tx.rows_among(tx.select(holdouts), holdouts.c.episode_id, wanted)
+    }
+
+
+def experiments_of(tx: Transaction, wanted: Iterable[str]) -> dict[str, str | None]:
+    query = tx.select(exposures, exposures.c.episode_id, exposures.c.experiment_id)
+    return {row[0]: row[1] for row in tx.rows_among(query, exposures.c.episode_id, wanted)}
 
 
 def latest_outputs(tx: Transaction, wanted: Iterable[str]) -> dict[str, Output]:

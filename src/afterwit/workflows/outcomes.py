@@ -17,6 +17,7 @@ from afterwit.core.steps import outage_in
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, lessons, playbook
+from afterwit.workflows.impact import retire_if_due
 from afterwit.workflows.retiring import retire_harmful
 from afterwit.workflows.workspace import Workspace
 
@@ -86,6 +87,8 @@ class Recorded:
     """For each lesson that the episode credits: hot, warm or cold."""
     reward_change: float
     retired: Sequence[Lesson] = ()
+    queued: bool = False
+    """It waits on this machine for the server."""
 
 
 def score_of(success: bool | None, score: float | None) -> float | None:
@@ -98,8 +101,11 @@ def score_of(success: bool | None, score: float | None) -> float | None:
 
 def record(workspace: Workspace, episode_id: str, outcome: Outcome) -> Recorded:
     outcome = outcome.cleaned(workspace.redactor(traffic=True))
+    before = workspace.state().feedback_clock
     with workspace.write_with_spool() as tx:
-        return record_within(tx, require(tx, episode_id), outcome)
+        recorded = record_within(tx, require(tx, episode_id), outcome)
+    retired = retire_if_due(workspace, before)
+    return replace(recorded, retired=(*recorded.retired, *retired)) if retired else recorded
 
 
 def require(tx: Transaction, episode_id: str) -> Episode:
@@ -124,6 +130,7 @@ def record_within(tx: Transaction, episode: Episode, outcome: Outcome) -> Record
         episodes.append_outputs(tx, [output])
     earlier = feedback.given(tx, [episode.id])[episode.id]
     last = {item.key: item for item in earlier}.get(outcome.key, Feedback(episode=episode.id, key=outcome.key))
+    outcome = _without_withheld(tx, episode, outcome, last)
     said = _feedback(tx, episode, outcome, last, output.steps)
     news = [*_votes(episode, outcome), *([said] if said != last else [])]
     fresh = feedback.append(tx, news) if news else []
@@ -138,6 +145,18 @@ def record_within(tx: Transaction, episode: Episode, outcome: Outcome) -> Record
         reward_change=round(_worth(after) - _worth(before), 6),
         retired=retire_harmful(tx, [key for key, counter in after.items() if fresh and counter in _HARMS]),
     )
+
+
+def _without_withheld(tx: Transaction, episode: Episode, outcome: Outcome, last: Feedback) -> Outcome:
+    """The agent never saw a withheld lesson, so it earns nothing, whatever the report claims."""
+    seen = {*(serving.lesson for serving in episode.served), *last.shown, *outcome.shown}
+    if not (claimed := {*(outcome.applied or ()), *outcome.helpful, *outcome.harmful} - seen):
+        return outcome
+    draws = episodes.held_out(tx, [episode.id, *episodes.parts(tx, [episode.id])])
+    unseen = {key for holdout in draws.values() for key in holdout.withheld & claimed}
+    named = {name: getattr(outcome, name) for name in ("applied", "helpful", "harmful")}
+    kept: dict[str, Any] = {name: keys and [key for key in keys if key not in unseen] for name, keys in named.items()}
+    return replace(outcome, **kept)
 
 
 def _keep_example(tx: Transaction, episode: Episode, output: Output, *, good: bool, wanted: bool) -> None:

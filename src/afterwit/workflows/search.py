@@ -11,11 +11,13 @@ from afterwit.core import ids
 from afterwit.core.episodes import Episode, Serving, session_name, user_key
 from afterwit.core.injection import marked, without_injected
 from afterwit.core.text import estimate_tokens
+from afterwit.impact.withholding import Lots
 from afterwit.recall import Index, graph
 from afterwit.recall.codes import codes
 from afterwit.recall.context import render
 from afterwit.recall.search import Hit, Query
 from afterwit.recall.search import search as find
+from afterwit.settings import Settings
 from afterwit.workflows.workspace import Workspace
 
 FRAME_TOKENS = 20
@@ -49,6 +51,8 @@ class Recalled:
     version: int
     query: Query
     playbook_tokens: int
+    offline: bool = False
+    """Served from this machine's copy, because the server was out of reach."""
 
     @property
     def text(self) -> str:
@@ -72,6 +76,7 @@ class Recalled:
             "threshold": self.query.threshold,
             "top_k": self.query.limit,
             "version": self.version,
+            "offline": self.offline,
             "domains_summary": {name: domains.count(name) for name in domains},
             "tokens_in_response": tokens,
             "metadata": {
@@ -87,7 +92,7 @@ class Recalled:
 
 def look_up(workspace: Workspace, search: Search) -> list[Hit]:
     """No exploring, and nothing logged."""
-    query, _, index = _prepare(workspace, search, explore=False)
+    query, _, index = _prepare(workspace, workspace.settings(search.settings), search, explore=False)
     return find(index, query, Random(0))
 
 
@@ -101,7 +106,8 @@ def recall(
     user: str | None,
     random: Random | None = None,
 ) -> Recalled:
-    query, version, index = _prepare(workspace, search, explore=explore)
+    chosen, random = workspace.settings(search.settings), random or Random()
+    query, version, index = _prepare(workspace, chosen, search, explore=explore)
     episode = Episode(
         input=query.text,
         source="recall",
@@ -115,15 +121,25 @@ def recall(
         from afterwit.workflows import trials
 
         version, log = trials.playbook_arm(workspace, episode)
-        version, index = workspace.playbook(workspace.settings(search.settings), version)
-    hits = find(index, query, random or Random())
-    log(replace(episode, version=version, served=tuple(Serving(hit.id, hit.factors.probability) for hit in hits)))
-    neighbours = _neighbours(index, hits) if expand else None
+        version, index = workspace.playbook(chosen, version)
+    hits = find(index, query, random)
+    drawn = lots(workspace, chosen, episode.session, random)
+    holdout = drawn.holdout(hits) if drawn else None
+    hits = [hit for hit in hits if not holdout or hit.id not in holdout.withheld]
+    served = tuple(Serving(hit.id, hit.factors.probability * (drawn.chance(hit) if drawn else 1)) for hit in hits)
+    log(replace(episode, version=version, served=served, holdout=holdout))
+    neighbours = _neighbours(index, hits, drawn) if expand else None
     return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()))
 
 
-def _prepare(workspace: Workspace, search: Search, *, explore: bool) -> tuple[Query, int, Index]:
-    chosen = workspace.settings(search.settings)
+def lots(workspace: Workspace, chosen: Settings, session: str | None, random: Random) -> Lots | None:
+    """None unless measuring is on. Whatever else shows lessons to a session must leave out what these withhold."""
+    if not chosen.measure:
+        return None
+    return Lots(chosen.holdout_rate, (workspace.scope.project_id, session or random.getrandbits(128)))
+
+
+def _prepare(workspace: Workspace, chosen: Settings, search: Search, *, explore: bool) -> tuple[Query, int, Index]:
     query = Query(
         text=search.text,
         limit=chosen.top_k,
@@ -145,9 +161,10 @@ def _names(given: Sequence[str]) -> tuple[str, ...]:
     return tuple(filter(None, (name.strip() for name in names)))
 
 
-def _neighbours(index: Index, hits: Sequence[Hit]) -> list[Neighbour]:
+def _neighbours(index: Index, hits: Sequence[Hit], drawn: Lots | None) -> list[Neighbour]:
     rows = index.rows_of(codes(hit.id for hit in hits))[0]
-    return [Neighbour(index.lessons[row].id, index.credit(row).reward) for row in graph.within_two_hops(index, rows)]
+    near = ((index.lessons[row], index.credit(row)) for row in graph.within_two_hops(index, rows))
+    return [Neighbour(lesson.id, credit.reward) for lesson, credit in near if not (drawn and drawn.withholds(lesson))]
 
 
 def _log(workspace: Workspace, episode: Episode) -> None:

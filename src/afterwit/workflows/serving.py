@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, session_name, user_key
+from afterwit.core.episodes import Episode, Output, session_name, user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.prompts import render
 from afterwit.prompts.templates import as_text
 from afterwit.store import Transaction, episodes, exposures, feedback, prompts
 from afterwit.workflows import metrics, outcomes, trials
+from afterwit.workflows.impact import retire_if_due
 from afterwit.workflows.outcomes import Outcome
 from afterwit.workflows.workspace import Workspace
 
@@ -25,6 +26,8 @@ class Resolved:
     slug: str
     version: int
     experiment: str | None
+    offline: bool = False
+    """Served from this machine's copy, because the server was out of reach."""
 
     def __str__(self) -> str:
         return self.text
@@ -35,6 +38,8 @@ class Heard:
     episodes: list[str]
     repeated: bool
     """The same had been said before, so no score changed."""
+    queued: bool = False
+    """It waits on this machine for the server."""
 
 
 def resolve(
@@ -81,36 +86,36 @@ def hear(
     """`outcome` and each of the metrics' `values` replace what was said under the same name."""
     if (episode is None) == (key is None):
         raise InputError("Name the episode by its id or by your own key, and not both.")
-    if outcome == Outcome() and not values:
+    if (silent := outcome == Outcome()) and not values:
         raise InputError("There is nothing to record. Give a score, a metric, a comment or an output.")
-    outcome = outcome.cleaned(workspace.redactor(traffic=True))
+    outcome, before = outcome.cleaned(workspace.redactor(traffic=True)), workspace.state().feedback_clock
     with workspace.write_with_spool() as tx:
         named = [str(episode)] if key is None else exposures.under_key(tx, str(key))
         if not named:
             raise NotFoundError(f"No episode of this project has the key '{key}'. Give it to `resolve` first.")
         scores = [(metrics.use(tx, name), value) for name, value in values.items()]
         said = [Outcome(key=metric.key, score=metric.score(value)) for metric, value in scores]
+        members = [outcomes.require(tx, name) for name in named]
         recorded = [
-            outcomes.record_within(tx, outcomes.require(tx, name), item)
-            for name in named
-            for item in (_completed(tx, name, outcome), *said)
-            if item != Outcome(steps=item.steps)
+            outcomes.record_within(tx, each, item)
+            for each in members
+            for item in (*([] if silent else [outcome if key is None else _share(tx, each, outcome)]), *said)
         ]
         for slug in exposures.subjects(tx, named):
             trials.current(tx, slug, ids.now())
+    retire_if_due(workspace, before)
     return Heard(named, all(item.repeated for item in recorded))
 
 
-def _completed(tx: Transaction, episode: str, outcome: Outcome) -> Outcome:
-    """Output, score, comment and correction may each come in a call of their own, and must not wipe the others."""
-    if (outcome.output is not None or outcome.details) and (old := episodes.latest_outputs(tx, [episode]).get(episode)):
-        output = old.text if outcome.output is None else outcome.output
-        outcome = replace(outcome, output=output, steps=old.steps, details={**old.details, **outcome.details})
-    earlier = [item for item in feedback.given(tx, [episode])[episode] if item.key == outcome.key]
-    if earlier and (outcome.comment or outcome.score is not None):
-        last = earlier[-1]
-        score = last.score if outcome.score is None else outcome.score
-        comment = outcome.comment or (last.comment if last.score in (None, score) else "")
-        lessons = {name: getattr(last, name) for name in ("applied", "helpful", "harmful", "shown")}
-        outcome = replace(outcome, score=score, comment=comment, **lessons)
-    return outcome
+def _share(tx: Transaction, episode: Episode, outcome: Outcome) -> Outcome:
+    """One episode's part in an outcome that came by key. Credit for lessons goes to the first search, once.
+
+    The key's later searches join it, unless they have an outcome of their own.
+    """
+    if episode.source == SOURCE:
+        return replace(outcome, applied=None)
+    later = [key for key in episodes.in_session(tx, str(episode.session)) if key != episode.id]
+    outputs, judged = episodes.latest_outputs(tx, later), feedback.given(tx, later)
+    free = [key for key in later if key not in outputs and not judged[key]]
+    episodes.append_outputs(tx, [Output(episode=key, part_of=episode.id) for key in free])
+    return replace(outcome, shown=[item.lesson for served in episodes.served(tx, free).values() for item in served])
