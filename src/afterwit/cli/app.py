@@ -62,6 +62,7 @@ COMMANDS = {
         "experiment": ("experimenting", "Try a prompt or playbook version on live traffic."),
     },
     "Close the loop": {
+        "autopilot": ("measuring", "Take one turn of the unattended loop, and show what it did."),
         "impact": ("measuring", "Show whether the playbook helps, and which lessons do."),
         "why": ("measuring", "Show the prompt, lessons, model and tool calls behind an answer."),
     },
