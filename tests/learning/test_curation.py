@@ -150,7 +150,7 @@ def test_training_that_gets_no_usable_curation_asks_the_curator_afresh(project):
 
 @pytest.mark.parametrize("reply", ["Hmm.", TooLargeError("The prompt is too long.")])
 def test_a_failing_curator_is_reported_and_costs_no_new_rule(project, reply):
-    project.add("If the input is about apples, answer south.")
+    project.add("If the input is all about apples, answer south.")
     report = project.train(rows(12), learn="rules", model=pupil(curator=lambda request: reply))
     assert (report.edits["add"], len(report.failures)) == (3, 1)
     assert "could not be used" in report.notes[-1]

@@ -1,6 +1,5 @@
 """`delta`: editing lessons, one or many at a time."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afterwit.cli.browsing import said, tags
+from afterwit.cli.editing import trigger_options, with_triggers
 from afterwit.cli.options import command, command_group, together
 from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError
 from afterwit.core.patterns import fields_of
+from afterwit.files import read_stdin, read_text
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson
@@ -28,6 +29,7 @@ _fields = together(
     click.option(
         "--pin/--unpin", "pinned", default=None, help="A pinned lesson is always served; no model changes it."
     ),
+    trigger_options,
 )
 _sources = together(
     click.option("--bullets", metavar="JSON", help='A list of bullets, or {"bullets": [...]}.'),
@@ -40,8 +42,8 @@ _sources = together(
 def delta(context: click.Context) -> None:
     """Each command makes one version, with all of its edits or none, and `rollback` undoes it.
 
-    A bullet is an object with the keys id, content, answer, section, domain, pinned and reason, as far as the edit
-    needs them. Flags apply to every bullet.
+    A bullet is an object with the keys id, content, answer, section, domain, pinned, triggers, guard, files and
+    reason, as far as the edit needs them. Flags apply to every bullet.
     """
     if context.invoked_subcommand is None:
         raise click.exceptions.NoArgsIsHelpError(context)
@@ -99,7 +101,7 @@ def _apply(
     stdin: bool,
     **flags: Any,
 ) -> None:
-    from afterwit.exchange.files import parse_json, read_text
+    from afterwit.exchange.files import parse_json
 
     if [bool(named), bullets is not None, file is not None, stdin].count(True) != 1:
         plain = "the text" if action == "add" else "the ids"
@@ -109,8 +111,8 @@ def _apply(
     elif file:
         document = parse_json(read_text(file), str(file))
     else:
-        document = parse_json(sys.stdin.read(), "Standard input") if stdin else parse_json(bullets or "", "--bullets")
-    edited = console.project().delta(action, document, **flags)
+        document = parse_json(read_stdin(), "Standard input") if stdin else parse_json(bullets or "", "--bullets")
+    edited = console.project().delta(action, document, **with_triggers(flags))
     _report(console, edited.lessons, edited.version)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from afterwit.core import ids
+from afterwit.core import ids, triggers
 from afterwit.core.errors import InputError
 from afterwit.core.text import digest, fold
+from afterwit.core.triggers import Triggers
 
 Kind = Literal["rule", "example"]
 Status = Literal["live", "pending", "retired"]
@@ -51,6 +52,20 @@ class Lesson:
         """Equal for exact duplicates. An input has one example, whatever its answer."""
         return rule_key(self.content) if self.answer is None else digest(fold(self.content))
 
+    @property
+    def triggers(self) -> Triggers:
+        return triggers.of(self.details)
+
+    @property
+    def guard(self) -> bool:
+        """Whether it denies the calls that its triggers match."""
+        return self.status == "live" and triggers.is_guard(self.details)
+
+    @property
+    def protected(self) -> bool:
+        """Whether only a person may change it."""
+        return self.pinned or self.guard
+
     def says(self) -> tuple[object, ...]:
         """What a reader would notice if it changed."""
         return self.content, self.answer, self.section, self.domain, self.status, self.pinned, self.details
@@ -90,7 +105,7 @@ class Change:
         if not any(live):
             return "retire"
         if not all(live):
-            return "merge"
+            return "merge" if self.after[0].id in (lesson.id for lesson in self.before) else "update"
         return "update" if any(lesson.status != "retired" for lesson in self.before) else "add"
 
     def describe(self) -> str:

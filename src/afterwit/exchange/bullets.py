@@ -11,6 +11,7 @@ from afterwit.core.errors import InputError
 from afterwit.core.lessons import DEFAULT_SECTION, Lesson
 from afterwit.core.patterns import EXPLANATIONS
 from afterwit.core.task import Task
+from afterwit.core.triggers import APPROVED, PROPOSED
 from afterwit.exchange.entries import Entry, checked, fitted_id, plain_number
 
 OURS = "afterwit"
@@ -87,6 +88,8 @@ def from_bullet(item: object, where: str) -> Entry:
         raise InputError(f"{where} is wrong: {_problem(error)}.") from None
     extra = bullet.model_extra or {}
     content, answer = _example(bullet.content, ours.answer)
+    if details.get("guard") == APPROVED:  # a file can only propose a guard
+        details["guard"] = PROPOSED
     lesson = Lesson(
         id=fitted_id(bullet.id) if bullet.id else ids.lesson_id("bullet", bullet.content),
         content=content,

@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from afterwit import files
 from afterwit.core.errors import InputError, first_line
 from afterwit.core.task import Task
 from afterwit.exchange import bullets, paper
 from afterwit.exchange.entries import Entry
 
-MOST_BYTES = 256 * 2**20
+MOST_BYTES = 256 * 10**6
 
 
 def read_playbook(path: Path) -> tuple[list[Entry], Task | None]:
@@ -23,14 +24,7 @@ def read_playbook(path: Path) -> tuple[list[Entry], Task | None]:
 
 
 def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path} is larger than {MOST_BYTES >> 20} MiB, the most that is read.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return files.read_text(path, MOST_BYTES)
 
 
 def parse_json(text: str, source: str) -> Any:

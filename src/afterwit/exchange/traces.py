@@ -34,6 +34,7 @@ class WrittenTrace(BaseModel):
     applied_log_ids: list[int] | None = None
     session_id: str | None = None
     user: str | None = Field(None, validation_alias=AliasChoices("user", "user_id"))
+    untrusted: bool = False
     domain: str | None = None
     timestamp: str | None = None
     agent_id: str | None = None

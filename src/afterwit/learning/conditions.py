@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 
 from afterwit.core.lessons import Lesson
+from afterwit.core.text import fold
 
-_FORM = re.compile(r"(?:If|When) .+, answer (.+?)\.?", re.DOTALL)
+_FORM = re.compile(r"(?:If|When) (?P<condition>.+), answer (?P<label>.+?)\.?", re.DOTALL)
 
 
 def label_of(rule: Lesson) -> str | None:
     """The label that a learned rule gives, unless an edit has since taken it out."""
     label = rule.details.get("label")
     return label if isinstance(label, str) and label in rule.content else None
+
+
+def parts_of(rule: Lesson) -> tuple[str, str] | None:
+    """The condition and the answer of a rule of this form, whatever their letter case and spacing."""
+    match = _FORM.fullmatch(rule.content)
+    return (fold(match["condition"]), fold(match["label"])) if match else None
 
 
 def menu(rules: Iterable[Lesson], labels: Sequence[str]) -> dict[str, str]:
@@ -21,7 +28,7 @@ def menu(rules: Iterable[Lesson], labels: Sequence[str]) -> dict[str, str]:
     rule, and stopped as soon as the words tell the rules apart. A label without a rule stands for itself.
     """
     matches = (_FORM.fullmatch(rule.content) for rule in rules)
-    conditions = {match[0]: match[1] for match in matches if match and match[1] in labels}
+    conditions = {match[0]: match["label"] for match in matches if match and match["label"] in labels}
     if not conditions:
         return {}
     conditions |= {label: label for label in labels if label not in conditions.values()}

@@ -10,8 +10,8 @@ from afterwit.core import ids
 from afterwit.core.cases import Case
 from afterwit.core.lessons import DEFAULT_SECTION, Change, Lesson, Rejection, rule_key
 from afterwit.core.text import clip, estimate_tokens
-from afterwit.learning.conditions import label_of
-from afterwit.learning.edits import Desk, Edit, RefusedError
+from afterwit.learning.conditions import label_of, parts_of
+from afterwit.learning.edits import CorrectingEdit, Desk, Edit, RefusedError
 from afterwit.learning.prompts import prompt
 from afterwit.learning.reflector import Proposal, Reflection
 from afterwit.learning.results import Result
@@ -30,6 +30,10 @@ REPLY_TOKENS = 1_200
 
 class Edits(BaseModel):
     edits: list[Edit]
+
+
+class CorrectingEdits(BaseModel):
+    edits: list[CorrectingEdit]
 
 
 @dataclass
@@ -58,15 +62,17 @@ class Curator:
         new, repeated = self._new_rules(reflections, seen, playbook, episode_of, curation)
         # A rule that the reflector has just proposed again cannot also be the culprit.
         blame = {r.id: each.diagnosis for each in reflections for r in each.blamed if r.key not in repeated}
-        blamed = [rule for key in blame if (rule := playbook.get(key)) and not rule.pinned]
+        blamed = [rule for key in blame if (rule := playbook.get(key)) and not rule.protected]
         nominees, alike = _nominees(new, playbook)
         current = _within({rule.id: rule for rule in (*blamed, *nominees)}, min(self.rule_tokens, RULE_TOKENS))
+        said = {episode_of(r) for each in reflections for r in each.results if r.comment and self.source == "trace"}
         desk = Desk(
             playbook.embedder,
             self.source,
             {f"r{number}": rule for number, rule in enumerate(current, 1)},
             {f"n{number}": rule for number, rule in enumerate(new, 1)},
             set(blame),
+            {rule.id for rule in new if said.intersection(rule.episodes)},
         )
         if current or alike:
             for edit in (await self._ask(desk, blame, curation))[: 2 * MOST_EDITS]:
@@ -96,7 +102,7 @@ class Curator:
                 new.setdefault(rule.key, rule)
         return list(new.values())[: 2 * MOST_EDITS], repeated
 
-    async def _ask(self, desk: Desk, blame: dict[str, str], curation: Curation) -> list[Edit]:
+    async def _ask(self, desk: Desk, blame: dict[str, str], curation: Curation) -> Sequence[Edit]:
         def line(name: str, rule: Lesson) -> str:
             why = f" (blamed for mistakes: {clip(blame[rule.id], 60)})" if rule.id in blame else ""
             return f"[{name}] {rule.content}{why}"
@@ -107,8 +113,11 @@ class Curator:
             if rules
         ]
         message = Message("user", "\n\n".join(blocks))
-        request = Request(prompt("curator"), (message,), role="curator", max_tokens=REPLY_TOKENS)
+        system = "\n\n".join(map(prompt, ("curator", "superseding") if desk.corrections else ("curator",)))
+        request = Request(system, (message,), role="curator", max_tokens=REPLY_TOKENS)
         try:
+            if desk.corrections:
+                return (await self.client.structured(request, CorrectingEdits)).edits
             return (await self.client.structured(request, Edits)).edits
         except (UnusableReplyError, TooLargeError) as error:
             curation.failures.append(str(error))
@@ -118,12 +127,14 @@ class Curator:
         text = self.redact((edit.text or "").strip())
         change: Change | None
         try:
-            if edit.kind not in ("add", "update", "merge", "retire"):
+            if edit.kind not in ("add", "update", "merge", "retire", "supersede"):
                 raise RefusedError("there is no such edit")
             if edit.kind == "add" and desk.new.keys() & set(edit.ids):
                 return  # new rules are added in any case, and each on its own
             if edit.kind == "retire":
                 change = desk.retire(edit)
+            elif edit.kind == "supersede":
+                change = desk.supersede(edit)
             elif fault := self._fault(f"{edit.kind}: {text}", text, seen):
                 raise RefusedError(fault)
             elif edit.kind != "add":
@@ -194,5 +205,24 @@ def _bounded(curation: Curation, playbook: Index) -> Curation:
         if change.before or (key not in said and playbook.row_with_key(key) is None):
             changes.append(change)
         said.add(key)
+    changes, clashing = _consistent(changes, playbook)
     over = [Rejection(change.describe(), f"a step makes at most {MOST_EDITS} edits") for change in changes[MOST_EDITS:]]
-    return Curation(changes[:MOST_EDITS], curation.rejected + over, curation.failures)
+    return Curation(changes[:MOST_EDITS], curation.rejected + clashing + over, curation.failures)
+
+
+def _consistent(changes: list[Change], playbook: Index) -> tuple[list[Change], list[Rejection]]:
+    """One condition has one answer. The rule that has it keeps it, unless this step changes or retires that rule."""
+    if not any(parts_of(change.after[0]) for change in changes):
+        return changes, []
+    leaving = {old.id for change in changes for old in change.before}
+    staying = (playbook.lessons[row] for row in playbook.rules)
+    answers = dict(parts for rule in staying if rule.id not in leaving and (parts := parts_of(rule)))
+    kept, refused = [], []
+    for change in sorted(changes, key=lambda change: not change.before):  # a refused edit leaves its rules standing
+        parts = parts_of(change.after[0]) if change.kind != "retire" else None
+        if parts and answers.setdefault(*parts) != parts[1]:
+            refused.append(Rejection(change.describe(), "another rule has this condition, with another answer"))
+            answers = dict(filter(None, map(parts_of, change.before))) | answers
+        else:
+            kept.append(change)
+    return [change for change in changes if change in kept], refused

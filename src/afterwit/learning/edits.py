@@ -30,6 +30,10 @@ class Edit(BaseModel):
         return f"{self.kind}: {self.text or ', '.join(map(repr, self.ids))}"
 
 
+class CorrectingEdit(Edit):
+    op: str = Field(default="", json_schema_extra={"enum": ["merge", "update", "retire", "add", "supersede"]})
+
+
 class RefusedError(Exception):
     """Its message says why an edit was not made."""
 
@@ -43,6 +47,8 @@ class Desk:
     current: dict[str, Lesson]
     new: dict[str, Lesson]
     blamed: set[str]
+    corrections: set[str] = field(default_factory=set)
+    """The ids of new rules that were drawn from what a person said."""
     used: set[str] = field(default_factory=set)
 
     def untouched(self) -> list[Lesson]:
@@ -54,6 +60,16 @@ class Desk:
             raise RefusedError("no failure was blamed on it")
         self.used.update(edit.ids)
         return Change(tuple(self._retired(rule, edit.reason or "It caused mistakes.") for rule in rules), rules)
+
+    def supersede(self, edit: Edit) -> Change:
+        rules = sorted(self._named(edit), key=lambda rule: rule in self.current.values())
+        if len(rules) != 2 or rules[0].id not in self.corrections or rules[1] not in self.current.values():
+            raise RefusedError("it needs one new rule from a person's words, and one current rule")
+        new, old = rules
+        if not loses(old.content, new.content):
+            raise RefusedError("the rules agree")
+        self.used.update(edit.ids)
+        return Change((new, self._retired(old, f"Superseded by {new.id}.")), (old,))
 
     def rewrite(self, edit: Edit, text: str) -> Change | None:
         """An update or a merge: the first rule takes the text and the others retire. None if nothing changes."""
@@ -88,8 +104,8 @@ class Desk:
                 raise RefusedError(f"there is no rule {name!r}")
             if name in self.used:
                 raise RefusedError(f"{name} was already edited in this step")
-            if known[name].pinned:
-                raise RefusedError(f"{known[name].id} is pinned")
+            if known[name].protected:
+                raise RefusedError(f"{known[name].id} is {'pinned' if known[name].pinned else 'a guard'}")
         return tuple(known[name] for name in dict.fromkeys(edit.ids))
 
     def _check_keeps(self, rules: Sequence[Lesson], text: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from afterwit.core.lessons import Lesson, Status, Version
 from afterwit.core.patterns import Pattern
@@ -36,10 +36,17 @@ class Playbook(Opened):
         section: str | None = None,
         domain: str | None = None,
         pinned: bool = False,
+        triggers: Mapping[str, Sequence[str]] | None = None,
+        guard: bool | Literal["proposed"] | None = None,
+        files: Sequence[str] | None = None,
     ) -> Lesson:
-        """Add a rule, or with `answer` a worked example. Adding the same text again returns the same lesson."""
+        """Add a rule, or with `answer` a worked example. Adding the same text again returns the same lesson.
+
+        `triggers` has lists of `paths`, `commands` and `errors`. With `guard`, a hook denies the calls that they match,
+        so pass True only on a person's word: "proposed" waits for one. `files` are those that the rule is about.
+        """
         given = {"content": content, "answer": answer, "section": section, "domain": domain, "pinned": pinned}
-        return self.delta("add", [given]).lessons[0]
+        return self.delta("add", [given], triggers=triggers, guard=guard, files=files).lessons[0]
 
     def update(
         self,
@@ -50,10 +57,13 @@ class Playbook(Opened):
         section: str | None = None,
         domain: str | None = None,
         pinned: bool | None = None,
+        triggers: Mapping[str, Sequence[str]] | None = None,
+        guard: bool | Literal["proposed"] | None = None,
+        files: Sequence[str] | None = None,
     ) -> Lesson:
         """Change what is given. The lesson keeps its id, credit and history."""
         given = {"content": content, "answer": answer, "section": section, "domain": domain, "pinned": pinned}
-        return self.delta("update", [{"id": lesson, **given}]).lessons[0]
+        return self.delta("update", [{"id": lesson, **given}], triggers=triggers, guard=guard, files=files).lessons[0]
 
     def merge(self, lessons: Sequence[str], content: str | None = None) -> Lesson:
         """Keep the first lesson, with `content` if given, and retire the others."""
@@ -70,9 +80,9 @@ class Playbook(Opened):
     ) -> Edited:
         """Add, update, remove or restore many lessons in one version: all of them, or none.
 
-        A bullet has `id`, `content`, `answer`, `section`, `domain`, `pinned` and `reason`, as far as the action
-        needs them. A text stands for the content of a new lesson, or for the id of one that exists.
-        `shared` gives keys to every bullet.
+        A bullet has `id`, `content`, `answer`, `section`, `domain`, `pinned`, `triggers`, `guard`, `files` and
+        `reason`, as far as the action needs them. A text stands for the content of a new lesson, or for the id of one
+        that exists. `shared` gives keys to every bullet.
         """
         return deltas.apply(self._workspace, action, bullets, shared)
 

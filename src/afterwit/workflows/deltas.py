@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from afterwit.core import ids
+from afterwit.core import anchors, ids, triggers
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import DEFAULT_SECTION, EXAMPLES_SECTION, Lesson
 from afterwit.exchange.entries import fitted_id
@@ -17,6 +17,7 @@ Action = Literal["add", "update", "remove", "restore"]
 _NOTES = {"add": "add", "update": "update", "remove": "retire", "restore": "restore"}
 _FIELDS = {"content", "answer", "section", "domain", "pinned"}
 _DETAILS = {"root_cause", "error_context", "evidence", "confidence"}
+_GUARD = {True: triggers.APPROVED, False: triggers.DECLINED, "proposed": triggers.PROPOSED}
 
 
 class _Bullet(BaseModel):
@@ -31,6 +32,9 @@ class _Bullet(BaseModel):
     section: str | None = None
     domain: str | None = None
     pinned: bool | None = None
+    triggers: dict[str, list[str] | str] | None = None
+    guard: bool | Literal["proposed"] | None = None
+    files: list[str] | None = Field(None, max_length=anchors.MOST_ANCHORS)
     reason: str | None = None
     root_cause: str | None = None
     error_context: str | None = None
@@ -67,7 +71,7 @@ def _edit(action: Action, bullet: _Bullet) -> Lesson | Revision:
     if bullet.type and bullet.type.lower().replace("delete", "remove") != action:
         raise InputError(f"Its type is {bullet.type}, but the action is {action}.")
     fields, reason = bullet.model_dump(include=_FIELDS, exclude_none=True), bullet.reason or ""
-    details = bullet.model_dump(include=_DETAILS, exclude_none=True)
+    details = bullet.model_dump(include=_DETAILS, exclude_none=True) | _conditions(bullet)
     if action == "add":
         fields["section"] = bullet.section or (DEFAULT_SECTION if bullet.answer is None else EXAMPLES_SECTION)
         key = fitted_id(bullet.id) if bullet.id else ids.lesson_id()
@@ -77,8 +81,21 @@ def _edit(action: Action, bullet: _Bullet) -> Lesson | Revision:
     if action != "update":
         return Revision(bullet.id, {"status": "retired" if action == "remove" else "live"}, reason)
     if not (fields or details):
-        raise InputError(f"Say what to change in {bullet.id}: its content, answer, section, domain or pin.")
+        raise InputError(f"Say what to change in {bullet.id}: its content, answer, section, domain, pin or triggers.")
     return Revision(bullet.id, fields, reason, details)
+
+
+def _conditions(bullet: _Bullet) -> dict[str, Any]:
+    details: dict[str, Any] = {}
+    if bullet.triggers is not None:
+        details["triggers"] = triggers.checked(bullet.triggers)
+    if bullet.guard is not None:
+        details["guard"] = _GUARD[bullet.guard]
+    if bullet.files is not None:
+        if outside := [name for name in bullet.files if not anchors.inside(name)]:
+            raise InputError(f"Name a file from the top of the repository, not as {outside[0]!r}.")
+        details["files"] = bullet.files
+    return details
 
 
 def _read(action: Action, item: object, shared: Mapping[str, Any]) -> _Bullet:

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from afterwit.core import triggers
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Change, Lesson
 from afterwit.exchange.entries import fitted_id
 from afterwit.redaction import Redactor
-from afterwit.store import Transaction, lessons, playbook, projects, tasks
+from afterwit.store import Transaction, lessons, playbook, projects, tasks, webhooks
+from afterwit.workflows import anchoring, trust
 from afterwit.workflows.workspace import Workspace
+
+_CONDITIONS = ("triggers", "guard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +52,8 @@ def apply(workspace: Workspace, edits: Sequence[Lesson | Revision], note: str) -
 
     Adding what the playbook already says gives that lesson, pinned or corrected if this one is.
     """
-    redact = workspace.redactor()
-    edits = [cleaned(edit, redact) if isinstance(edit, Lesson) else edit for edit in edits]
+    redact, root = workspace.redactor(), anchoring.checkout(workspace.scope)
+    edits = [anchoring.anchored(cleaned(edit, redact), root) if isinstance(edit, Lesson) else edit for edit in edits]
     with workspace.store.write() as tx:
         same = lessons.with_keys(tx, (edit.key for edit in edits if isinstance(edit, Lesson)))
         known = {lesson.id: lesson for lesson in (*same, *lessons.current(tx, (fitted_id(edit.id) for edit in edits)))}
@@ -60,8 +64,9 @@ def apply(workspace: Workspace, edits: Sequence[Lesson | Revision], note: str) -
                 change = _addition(edit, known, holders)
             else:
                 old = known.get(fitted_id(edit.id)) or lessons.get(tx, edit.id)
-                new = replace(old, reason=edit.reason, details={**old.details, **edit.details}, **edit.fields)
-                change = Change((_by_hand(new, redact),), (old,))
+                change = _revision(tx, old, edit, redact)
+            if edit.details.get("guard") in (triggers.APPROVED, triggers.PROPOSED):
+                _check_guard(change.after[0])
             known[change.after[0].id] = change.after[0]
             changes.append(change)
         return _publish(tx, changes, note)
@@ -103,6 +108,7 @@ def rollback(workspace: Workspace, version: int | None) -> int:
             version = playbook.parent(tx, live)
         playbook.serve(tx, version)
         tasks.switch(tx, live, version)
+        webhooks.announce(tx, "playbook.rolled_back", withdrawn=live, live=version)
     return version
 
 
@@ -110,11 +116,34 @@ def _addition(lesson: Lesson, known: Mapping[str, Lesson], holders: dict[str, st
     twin = known.get(holders.get(lesson.key, lesson.id))
     if twin and twin.key == lesson.key and (twin.status != "retired" or twin.id == lesson.id):
         pinned = twin.pinned or lesson.pinned
-        return Change.revise(twin, source=lesson.source, pinned=pinned, answer=lesson.answer, status=lesson.status)
+        details = _standing(twin) | {name: lesson.details[name] for name in _CONDITIONS if name in lesson.details}
+        if twin.guard and lesson.details.get("guard") == triggers.PROPOSED:
+            details = _standing(twin)
+        return Change.revise(
+            twin, source=lesson.source, pinned=pinned, answer=lesson.answer, status=lesson.status, details=details
+        )
     if lesson.id in known:
         raise InputError(f"The id {lesson.id} belongs to another lesson. Update that, or add this with no id.")
     holders[lesson.key] = lesson.id
     return Change((lesson,))
+
+
+def _revision(tx: Transaction, old: Lesson, edit: Revision, redact: Redactor) -> Change:
+    restored = edit.fields.get("status") == "live"
+    if restored and old.status == "pending":
+        return trust.released(tx, old, redact(edit.reason))
+    details = (_standing(old) if restored else dict(old.details)) | dict(edit.details)
+    return Change((_by_hand(replace(old, reason=edit.reason, details=details, **edit.fields), redact),), (old,))
+
+
+def _standing(lesson: Lesson) -> dict[str, Any]:
+    """Its details, for a lesson that a person puts live."""
+    return {name: value for name, value in lesson.details.items() if name not in (trust.REJECTED, trust.REPLACES)}
+
+
+def _check_guard(lesson: Lesson) -> None:
+    if lesson.kind != "rule" or not triggers.can_guard(lesson.triggers):
+        raise InputError("A guard is a rule with a trigger on a path or a command. Give it one.")
 
 
 def _by_hand(lesson: Lesson, redact: Redactor) -> Lesson:

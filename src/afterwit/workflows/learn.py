@@ -57,6 +57,7 @@ class Learned:
                 "reward_tier": self.tier,
             },
             "created": [lesson.id for lesson in created],
+            "pending": [change.after[0].id for change in reflected.changes if change.after[0].status == "pending"],
             "retired": retired,
             "usage": self.usage.to_dict(),
         }
@@ -93,6 +94,7 @@ def as_trace(written: WrittenTrace, *, pinned: bool = False, example: bool = Fal
         session=written.session_id,
         pinned=pinned,
         user=written.user,
+        untrusted=written.untrusted,
         domain=written.domain,
         details=written.model_dump(include=_KEPT, exclude_none=True),
     )

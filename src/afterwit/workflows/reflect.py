@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import groupby, islice
+from pathlib import Path
 
 from afterwit.core import ids
 from afterwit.core.cases import Case
@@ -21,6 +22,7 @@ from afterwit.learning.traces import TraceReflector, suspects
 from afterwit.recall import Context
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, playbook, projects
 from afterwit.store.jobs import Job
+from afterwit.workflows import anchoring, trust
 from afterwit.workflows.retiring import retire_harmful
 from afterwit.workflows.runs import Run
 from afterwit.workflows.traces import REFLECT
@@ -59,7 +61,9 @@ async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
         plan = _plan(tx)
     counted = 0
     while plan:
-        if not (batch := _claim(run, plan.popleft())):
+        batch, others = _claim(run, plan.popleft())
+        plan.extendleft([others] if others else [])
+        if not batch:
             continue
         just_served, counted = done.traces > counted, done.traces
         try:
@@ -94,12 +98,22 @@ def _plan(tx: Transaction) -> deque[list[Job]]:
     return plan
 
 
-def _claim(run: Run, wanted: Sequence[Job]) -> list[Job]:
-    """Those that no other process has taken or erased meanwhile."""
+def _claim(run: Run, wanted: Sequence[Job]) -> tuple[list[Job], list[Job]]:
+    """Those that no other process has taken or erased meanwhile, and those left for a batch of their own.
+
+    Trusted traces never share a prompt with others, whose text could then steer what goes live.
+    """
     with run.workspace.store.write() as tx:
-        batch = [job for each in wanted for job in jobs.with_key(tx, each.key) if job.status == "pending"]
+        free = [job for each in wanted for job in jobs.with_key(tx, each.key) if job.status == "pending"]
+        doubted = _untrusted(tx, free)
+        batch = [job for job in free if job.episode_id not in doubted] or free
         jobs.move(tx, batch, "running")
-    return batch
+    return batch, [job for job in free if job not in batch]
+
+
+def _untrusted(tx: Transaction, batch: Sequence[Job]) -> set[str]:
+    outputs = episodes.latest_outputs(tx, [str(job.episode_id) for job in batch])
+    return {episode.id for episode in episodes.get(tx, outputs) if not trust.trusts(episode, outputs[episode.id])}
 
 
 def _set_aside(
@@ -118,19 +132,23 @@ async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]
     with store.read() as tx:
         erasures = projects.state(tx).erasures
         results, domains = _results(tx, [str(job.episode_id) for job in batch])
+        trusted = not _untrusted(tx, batch)
         rejected = playbook.rejected(tx, before=ids.now())
     episode_of = {id(result): key for key, result in results.items()}
     teacher = run.teacher(Task(), [result.case for result in results.values()], rejected, "trace", batch[0].id)
     teacher = replace(teacher, reflect=TraceReflector(run.client("reflector"), run.settings.rule_tokens))
     reflections, curation = await teacher(list(results.values()), run.playbook()[1], lambda r: episode_of[id(r)])
     studied = {episode_of[id(result)] for each in reflections for result in each.results}
-    changes = [_in_domain(change, domains) for change in curation.changes]
+    root = anchoring.checkout(run.workspace.scope)
+    changes = [_placed(change, domains, root) for change in curation.changes]
+    changes = changes if trusted else [_traced(change, studied) for change in changes]
     with store.write() as tx:
         if projects.state(tx).erasures != erasures:  # what the model wrote may hold what has just been erased
             jobs.move(tx, batch, "pending")
             return [batch]
+        changes = trust.admitted(tx, changes, trusted=trusted)
         published = playbook.publish(tx, changes, "learn")
-        votes = [vote for each in reflections for vote in _blame(each, episode_of)]
+        votes = [vote for each in reflections for vote in _blame(each, episode_of)] if trusted else []
         feedback.append(tx, votes)
         retired = retire_harmful(tx, [rule for vote in votes for rule in vote.harmful])
         failed = [job for job in batch if job.episode_id not in studied]
@@ -179,8 +197,18 @@ def _unquoted(served: Sequence[Lesson], text: str) -> str:
     return text
 
 
-def _in_domain(change: Change, domains: dict[str, str | None]) -> Change:
-    """A new lesson takes the domain of its traces, if they agree on one."""
+def _traced(change: Change, studied: set[str]) -> Change:
+    """An edit names the traces behind it, so that erasing an end user reaches what was proposed from their text."""
+    first = change.after[0]
+    own = tuple(key for key in first.episodes if key in studied) or tuple(sorted(studied))
+    return Change((replace(first, episodes=own), *change.after[1:]), change.before)
+
+
+def _placed(change: Change, domains: dict[str, str | None], root: Path | None) -> Change:
+    """A new lesson is tied to the files that it names, and takes the domain of its traces if they agree on one."""
     rule = change.after[0]
-    named = {domains.get(key) for key in rule.episodes}
-    return Change((replace(rule, domain=named.pop()),)) if not change.before and len(named) == 1 else change
+    if rule.status != "retired" and all(old.id != rule.id for old in change.before):
+        named = {domains.get(key) for key in rule.episodes}
+        rule = anchoring.anchored(replace(rule, domain=named.pop() if len(named) == 1 else None), root)
+        return Change((rule, *change.after[1:]), change.before)
+    return change

@@ -15,6 +15,7 @@ from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
 from afterwit.store.jobs import Job
 from afterwit.workflows.outcomes import Outcome, Recorded, record_within, require
+from afterwit.workflows.trust import UNTRUSTED
 from afterwit.workflows.workspace import Workspace
 
 REFLECT = "reflect"
@@ -32,6 +33,8 @@ class Trace:
     pinned: bool = False
     """Whether `session` must have searches to credit, or is only a label."""
     user: str | None = None
+    untrusted: bool = False
+    """Whether it holds text that a stranger could have written, such as a fetched page. Naming a `user` implies it."""
     domain: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
 
@@ -39,21 +42,22 @@ class Trace:
 def store_traces(workspace: Workspace, traces: Sequence[Trace]) -> list[Recorded]:
     """All of them or none."""
     redact = workspace.redactor(traffic=True)
-    cleaned = [_cleaned(trace, redact) for trace in traces]
+    ready = [cleaned(trace, redact) for trace in traces]
     with workspace.write_with_spool() as tx:
-        return [_store(tx, trace) for trace in cleaned]
+        return [store_within(tx, trace) for trace in ready]
 
 
-def _cleaned(trace: Trace, redact: Redactor) -> Trace:
+def cleaned(trace: Trace, redact: Redactor) -> Trace:
     if not isinstance(trace.task, str) or not trace.task.strip() or len(trace.task) > MOST_TASK_LENGTH:
         raise InputError(f"A trace needs a task of 1 to {MOST_TASK_LENGTH:,} characters.")
     task = redact(without_injected(trace.task)).strip()
     details = {**trace.details, "task": task} | ({"domain": trace.domain} if trace.domain else {})
+    details |= {UNTRUSTED: True} if trace.untrusted else {}
     outcome = replace(trace.outcome, details=details, user=user_key(trace.user)).cleaned(redact)
     return replace(trace, task=task, outcome=outcome, session=session_name(trace.session))
 
 
-def _store(tx: Transaction, trace: Trace) -> Recorded:
+def store_within(tx: Transaction, trace: Trace) -> Recorded:
     """One task has one outcome, so it is recorded on the first of its searches, for all that they showed."""
     logged = episodes.logged(tx, trace.log_ids)
     if unknown := [number for number in trace.log_ids if number not in logged]:
@@ -66,6 +70,8 @@ def _store(tx: Transaction, trace: Trace) -> Recorded:
     first, *others = searches or [_unsearched(tx, trace, injected)]
     shown = [*injected, *used, *(serving.lesson for other in others for serving in other.served)]
     outcome = replace(trace.outcome, shown=shown)
+    if any(other.user for other in others):
+        outcome = replace(outcome, details={**outcome.details, UNTRUSTED: True})
     episodes.append_outputs(tx, [Output(episode=other.id, part_of=first.id) for other in others])
     recorded = record_within(tx, first, outcome)
     key = digest(REFLECT, first.id, outcome.score, outcome.output, outcome.comment, outcome.steps)

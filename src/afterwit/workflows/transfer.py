@@ -16,6 +16,7 @@ from afterwit.learning import tasks
 from afterwit.learning.generator import briefing
 from afterwit.recall.context import render
 from afterwit.store import Transaction, feedback, lessons, playbook, projects
+from afterwit.workflows import trust
 from afterwit.workflows.edit import cleaned
 from afterwit.workflows.workspace import Workspace
 
@@ -65,8 +66,8 @@ def _as_change(entry: Entry, known: Lesson | None) -> Change:
     if entry.text_only:
         moved = paper.heading_of(lesson.section) != paper.heading_of(known.section)
         section = lesson.section if moved else known.section
-        return Change.revise(known, source="import", content=lesson.content, section=section, status="live")
-    return Change((replace(lesson, created_at=known.created_at),), (known,))
+        lesson = Change.revise(known, source="import", content=lesson.content, section=section, status="live").after[0]
+    return Change((trust.as_decided(replace(lesson, created_at=known.created_at), known),), (known,))
 
 
 def entries_of(tx: Transaction) -> list[Entry]:
