@@ -8,7 +8,7 @@ from afterwit.core.episodes import Episode, Output
 from afterwit.core.lessons import Change, Lesson
 from afterwit.core.text import clip
 from afterwit.core.triggers import APPROVED, DECLINED, PROPOSED
-from afterwit.store import Transaction, lessons
+from afterwit.store import Transaction, lessons, playbook
 
 UNTRUSTED = "untrusted"
 """In an output's details. The rest are in a lesson's."""
@@ -72,6 +72,28 @@ def released(tx: Transaction, lesson: Lesson, reason: str) -> Change:
     why = lesson.reason if withdraws else f"Superseded by {lesson.id}."
     retired = (replace(each, status="retired", source=lesson.source, reason=why, episodes=()) for each in old)
     return Change((new, *retired), (lesson, *old))
+
+
+def serve_alike(tx: Transaction, one: int, other: int) -> bool:
+    """Whether two versions differ only in lessons that neither serves."""
+    served = (
+        {lesson.id: lesson.says() for lesson in lessons.in_version(tx, number) if lesson.status == "live"}
+        for number in (one, other)
+    )
+    return next(served) == next(served)
+
+
+def carry_over(tx: Transaction, former: int, baseline: int) -> None:
+    """After a promotion, bring along what came to wait, or was rejected, between `baseline` and `former`."""
+    then = lessons.heads_of(tx, baseline)
+    now = {lesson.id: lesson for lesson in lessons.current(tx)}
+    changes = [
+        Change((lesson,), (now[lesson.id],) if lesson.id in now else ())
+        for lesson in lessons.in_version(tx, former)
+        if then.get(lesson.id) != lesson.version
+        and (lesson.details.get(REJECTED) or (lesson.status == "pending" and lesson.id not in now))
+    ]
+    playbook.publish(tx, changes, "keep what waits for review")
 
 
 def _differs(change: Change) -> bool:
