@@ -44,6 +44,13 @@ def test_a_template_that_all_queries_share_does_not_make_them_alike(project):
         return {hit.id: hit.factors.learned for hit in project.search(template + topic, threshold=0)}
 
     assert max(learned("broken doors and windows").values()) < 0.03
+    assert learned("card fees again today")[lessons["card fees"].id] > 0.2
+    assert learned("card fees again")[lessons["card fees"].id] < 0.03, "three episodes are too few to go by"
+
+    for topic, lesson in [*lessons.items()] * 20:
+        practise(project, template + topic + " again today", lesson)
+
+    assert max(learned("broken doors and windows").values()) < 0.03
     assert learned("card fees again")[lessons["card fees"].id] > 0.2
 
 

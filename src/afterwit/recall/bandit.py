@@ -22,6 +22,8 @@ RIDGE = 0.5
 MOST_ARMS = 256
 USUAL_BACKGROUND = 0.22
 MOST_DISCOUNT = 0.85
+CAUTIOUS_EPISODES = 50
+"""While there are fewer, feedback on queries from one template reaches only those that are very alike."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +52,15 @@ def estimate(experience: Experience, query: Vectors) -> Estimates:
     seen[arms, columns], rewards[arms, columns] = 1, entries["reward"]
 
     vectors = experience.vectors[near]
-    to_query = seen * _kernel(to_each(vectors, query), experience.background)
-    gram = _kernel(pairwise(vectors), experience.background) * seen[:, :, None] * seen[:, None, :]
+    to_query = seen * _kernel(to_each(vectors, query), experience)
+    gram = _kernel(pairwise(vectors), experience) * seen[:, :, None] * seen[:, None, :]
     weights = np.linalg.solve(gram + RIDGE * np.eye(len(near), dtype=np.float32), to_query[..., None])[..., 0]
     doubt = np.sqrt(np.maximum(1 - (weights * to_query).sum(axis=1), 0))
     return Estimates(lessons, (weights * rewards).sum(axis=1), doubt)
 
 
-def _kernel(cosines: Floats, background: float) -> Floats:
+def _kernel(cosines: Floats, experience: Experience) -> Floats:
     """What all queries have in common is discounted. If not, one episode would move its lessons for every query."""
-    common = min(max((background - USUAL_BACKGROUND) / (1 - USUAL_BACKGROUND), 0), MOST_DISCOUNT)
-    return np.maximum((cosines - common) / (1 - common), 0) ** DEGREE
+    common = min(max((experience.background - USUAL_BACKGROUND) / (1 - USUAL_BACKGROUND), 0), MOST_DISCOUNT)
+    degree = DEGREE * (1 + common * CAUTIOUS_EPISODES / len(experience.episodes))
+    return np.maximum((cosines - common) / (1 - common), 0) ** degree
