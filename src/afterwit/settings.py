@@ -93,6 +93,7 @@ class Settings:
     server_url: str | None = _setting(None, _text, "With `token`: the team server that holds the project.")
     token: str | None = _setting(None, _text, "A service token for the team server.", secret=True)
     allow_http: bool = _setting(False, _switch, "Send the token in clear to a team server on another machine.")
+    server_timeout: float = _setting(3.0, _number(float, 0.01, 120), "Seconds before the local copy answers instead.")
     embedder: str = _setting(
         "Xenova/all-MiniLM-L6-v2", _text, "An ONNX repository or folder, or `words` for one with no download."
     )
@@ -130,7 +131,9 @@ class Settings:
 
 FIELDS = {item.name: item for item in fields(Settings)}
 SECRETS = tuple(name for name, item in FIELDS.items() if item.metadata["secret"])
-TUNABLE = tuple(name for name in FIELDS if name not in (*SECRETS, "org", "project", "server_url", "allow_http"))
+TUNABLE = tuple(
+    name for name in FIELDS if name not in (*SECRETS, "org", "project", "server_url", "allow_http", "server_timeout")
+)
 """What a project may keep in the store."""
 
 
