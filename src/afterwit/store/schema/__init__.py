@@ -1,6 +1,6 @@
 """The tables as they are today. `docs/store.md` describes them; `migrations/` is how a store gets here."""
 
-from afterwit.store.schema import access, charting, holdouts, operations
+from afterwit.store.schema import access, autopilot, charting, holdouts, operations
 from afterwit.store.schema.columns import metadata, text_columns
 from afterwit.store.schema.experiments import assignments, experiments, exposures, metrics
 from afterwit.store.schema.playbooks import heads, rejections, revisions, versions
@@ -13,6 +13,7 @@ __all__ = [
     "access",
     "assignments",
     "attempts",
+    "autopilot",
     "charting",
     "counters",
     "episodes",

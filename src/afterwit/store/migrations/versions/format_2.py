@@ -87,6 +87,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "bookmarks",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "name"),
+    )
+    op.create_table(
         "deliveries",
         sa.Column("org_id", sa.String(64), nullable=False),
         sa.Column("project_id", sa.String(64), nullable=False),
@@ -103,6 +112,18 @@ def upgrade() -> None:
     )
     op.create_index("deliveries_by_time", "deliveries", ["project_id", "due_at"])
     op.create_table(
+        "effects",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("lesson_id", sa.String(64), nullable=False),
+        sa.Column("proven", sa.Boolean(), nullable=False),
+        sa.Column("figures", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "lesson_id"),
+    )
+    op.create_index("effects_by_proof", "effects", ["project_id", "proven"])
+    op.create_table(
         "holdouts",
         sa.Column("org_id", sa.String(64), nullable=False),
         sa.Column("project_id", sa.String(64), nullable=False),
@@ -112,6 +133,16 @@ def upgrade() -> None:
         sa.Column("lessons", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "episode_id"),
+    )
+    op.create_table(
+        "kept_credit",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("lesson_id", sa.String(64), nullable=False),
+        sa.Column("counter", sa.String(64), nullable=False),
+        sa.Column("amount", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "lesson_id", "counter"),
     )
     op.create_table(
         "readings",
@@ -156,6 +187,15 @@ def upgrade() -> None:
         sa.Column("amount", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
         sa.PrimaryKeyConstraint("project_id", "measure", "grain", "period"),
+    )
+    op.create_table(
+        "teachers",
+        sa.Column("org_id", sa.String(64), nullable=False),
+        sa.Column("project_id", sa.String(64), nullable=False),
+        sa.Column("episode_id", sa.String(64), nullable=False),
+        sa.Column("user", sa.String(64), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"]),
+        sa.PrimaryKeyConstraint("project_id", "episode_id", "user"),
     )
     op.create_table(
         "tool_calls",
