@@ -94,6 +94,7 @@ COMMANDS = {
         "status": ("reporting", "Show the playbook's size and worth, and what waits."),
         "usage": ("reporting", "Show the calls, tokens and money spent."),
         "cache": ("caching", "Show a pinned search again, or rebuild the indexes."),
+        "prune": ("working", "Delete the episodes that are older than episode_days."),
         "doctor": ("setup", "Check the installation and the store."),
         "completion": ("setup", "Print the script for shell completion."),
     },
