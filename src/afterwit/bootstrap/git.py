@@ -47,6 +47,10 @@ def abandoned(folder: Path, evidence: str) -> bool:
     return key.isalnum() and _git(folder, "merge-base", "--is-ancestor", key, "HEAD", allowed=None).returncode == 1
 
 
+def tracks(folder: Path, name: str) -> bool:
+    return not _git(folder, "ls-files", "--error-unmatch", "--", name, allowed=None).returncode
+
+
 def exclude_files(folder: Path) -> list[Path]:
     """The ignore files besides `.gitignore`: the user's own, then the clone's."""
     usual = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")

@@ -23,13 +23,17 @@ class Glance:
 
     def __call__(self) -> tuple[State, dict[str, Any]] | None:
         """The project's state and settings. On any trouble None: opening the store will mend or explain it."""
+        rows = self.rows(_QUERY, self._project_id, str(FORMAT))
+        return (State(*rows[0][1:]), json.loads(rows[0][0])) if rows else None
+
+    def rows(self, query: str, *values: object) -> list[Any] | None:
+        """None on any trouble."""
         with self._lock:
             try:
                 self._connection = self._connection or sqlite3.connect(self._address, uri=True, check_same_thread=False)
-                rows = self._connection.execute(_QUERY, (self._project_id, str(FORMAT))).fetchall()
+                return self._connection.execute(query, values).fetchall()
             except sqlite3.Error:
                 return None
-        return (State(*rows[0][1:]), json.loads(rows[0][0])) if rows else None
 
     def close(self) -> None:
         with self._lock:

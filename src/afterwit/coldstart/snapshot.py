@@ -61,6 +61,18 @@ def save(folder: Path, part: str, state: State, index: Index) -> None:
         file.write(_checksum(*blocks))
 
 
+def is_current(folder: Path, state: State) -> bool:
+    """Whether both parts say that they were made at the clocks of `state`. Their contents are not checked."""
+    for part, clock in (("lessons", "playbook_clock"), ("experience", "feedback_clock")):
+        try:
+            with (folder / f"{part}.snapshot").open("rb") as file:
+                if getattr(State(*json.loads(file.readline())["state"]), clock) != getattr(state, clock):
+                    return False
+        except (OSError, ValueError, TypeError, KeyError):
+            return False
+    return True
+
+
 def delete(folder: Path) -> None:
     """Also what a killed writer left half written."""
     for path in folder.glob("*.snapshot*"):

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from afterwit.core.episodes import Episode, Serving
+from afterwit.core.episodes import Episode
 from afterwit.files import write_atomically
 
 
@@ -25,7 +25,7 @@ def waiting(folder: Path) -> dict[Path, Episode]:
     found = {}
     for path in folder.glob("*.json"):
         try:
-            found[path] = _episode(path.read_bytes())
+            found[path] = Episode.from_dict(json.loads(path.read_bytes()))
         except FileNotFoundError:
             continue
         except (ValueError, TypeError, KeyError):
@@ -37,8 +37,3 @@ def delete_remains(folder: Path) -> None:
     """Damaged files, and the drafts of killed writers. Nobody can tell whose text they hold."""
     for path in (*folder.glob("*.damaged"), *folder.glob("*.tmp")):
         path.unlink(missing_ok=True)
-
-
-def _episode(data: bytes) -> Episode:
-    fields = json.loads(data)
-    return Episode(**fields | {"served": tuple(Serving(**item) for item in fields["served"])})

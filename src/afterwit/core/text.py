@@ -7,7 +7,12 @@ import unicodedata
 
 def estimate_tokens(text: str) -> int:
     """A tokenizer-free estimate: a token per 3.5 bytes of UTF-8, which is a little high for English."""
-    return -(-len(text.encode(errors="replace")) * 2 // 7)
+    return tokens_in(len(text.encode(errors="replace")))
+
+
+def tokens_in(size: int) -> int:
+    """As `estimate_tokens`, for so many bytes."""
+    return -(-size * 2 // 7)
 
 
 def clip(text: str, tokens: int) -> str:

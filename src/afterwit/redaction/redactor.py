@@ -1,5 +1,6 @@
 """One redactor for texts and for nested values."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -9,6 +10,7 @@ from afterwit.redaction import assignments, formats, personal
 from afterwit.redaction.spans import Span, hide, regex
 
 _SHORT_VALUE = 8
+_LEAST_KEY_LENGTH = 16
 _UNSTORABLE = r"[\x00\ud800-\udfff]"
 _PASSES = 5
 _DEEPEST = 200
@@ -82,6 +84,12 @@ class Redactor:
             is_phone = self._personal and isinstance(value, str) and personal.is_phone_field(str(key), value)
             result[name] = "[phone]" if is_phone else self._walk(value, kind, depth)
         return result
+
+
+def own_keys(*given: str | None) -> list[str]:
+    """The keys that this process was handed, here or in its variables, as `values` for a redactor."""
+    keys = [*given, *(os.environ[name] for name in os.environ if name.endswith("_API_KEY"))]
+    return [key for key in keys if key and len(key) >= _LEAST_KEY_LENGTH]
 
 
 def _exactly(value: str) -> re.Pattern[str]:
