@@ -5,6 +5,11 @@ import sys
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+        from afterwit.hosts import hook
+
+        hook.main(sys.argv[2:])  # click is slow to import, and its exit code for a wrong flag would block the host
+
     from afterwit.cli.app import run
 
     if "--json" in sys.argv:

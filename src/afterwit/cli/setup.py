@@ -10,6 +10,7 @@ from afterwit.cli.configuring import source_of
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count, table
 from afterwit.core.errors import RunError
+from afterwit.settings import default_home
 
 if TYPE_CHECKING:
     from afterwit.workflows.binding import Left
@@ -55,9 +56,10 @@ def context(console: Console) -> None:
 @command("doctor")
 def doctor(console: Console) -> None:
     """It calls no model. It exits with 1 on a fault, and with 0 on a warning."""
+    from afterwit.hosts.checks import check_hooks
     from afterwit.workflows.checkup import checkup
 
-    checks = checkup(None, console.scope)
+    checks = [*checkup(None, console.scope), *check_hooks(default_home())]
     faults = [check.name for check in checks if check.status == "fault"]
     listed = [asdict(check) for check in checks]
     console.show({"ok": not faults, "checks": listed}, table((item.status, item.name, item.detail) for item in checks))

@@ -1,55 +1,88 @@
-"""What a shell command is for, told from its words. None is ever run."""
+"""What a shell command is for, told from its words. None is ever run. A hook imports this at every tool call."""
 
 import re
 
-_PARTS = re.compile(r"&&|\|\|?|[;\n]")
-_LEAD = re.compile(
-    r"(?:[\s(]+|\w+=\S*\s|(?:sudo|time|env|npx|bunx|uvx)\s|timeout\s+\S+\s|(?:\S*/)?python[\d.]*\s+-m\s"
-    r"|(?:uv|poetry|pdm|hatch|pipenv|bundle|pnpm)\s+(?:run|exec)\s(?:\s*--\S+\s)*)*"
+from afterwit.core import shell
+
+_RUNNERS = {
+    *((name, "run") for name in ("uv", "poetry", "pdm", "hatch", "pipenv")),
+    *(("bundle", "exec"), ("pnpm", "exec"), ("npx",), ("bunx",), ("uvx",)),
+}
+_LOOKING = frozenset(
+    "ls cat head tail less grep egrep rg ag find fd tree wc which type command pwd cd echo printf diff cmp stat file"
+    " test [ true sleep sort uniq cut awk jq nl du df ps pgrep printenv env date sed".split()
 )
-_LOOKING = re.compile(
-    r"(?:ls|cat|head|tail|less|grep|egrep|rg|ag|find|fd|tree|wc|which|type|command|pwd|cd|echo|printf|diff|cmp|stat"
-    r"|file|test|\[|true|sleep|sort|uniq|cut|awk|jq|nl|du|df|ps|pgrep|printenv|date|tee|sed(?! -i)"
-    r"|git (?:status|diff|log|show|grep|blame|branch|ls-files|rev-parse))(?:\s|$)"
-)
-_CHECK = re.compile(
+_GIT_LOOKING = frozenset("status diff log show grep blame ls-files rev-parse".split())
+_FETCHING = frozenset("curl wget http https xh lynx w3m Invoke-WebRequest".split())
+_CHECK = (
     r"(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|mypy|pyright|tsc|eslint|flake8|pylint"
     r"|ruff check|pre-commit run|playwright test"
     r"|(?:make|just|npm|pnpm|yarn|bun|deno|cargo|go|dotnet|mvnw?|gradlew?|swift|mix|rake|bazel)(?: run)?"
-    r" (?:test|check|lint|build|typecheck|clippy|vet|verify|ci(?<!npm ci))[\w:-]*"
+    r" (?:test|check|lint|build|typecheck|clippy|vet|verify)[\w:-]*"
     r"|make$|(?:run[-_])?(?:tests?|checks?)\.(?:sh|py))(?=\s|$)"
 )
-_FETCHING = re.compile(
-    r"(?:curl|wget|https?|xh|lynx|w3m|Invoke-WebRequest|(?:gh|glab) (?:api|search|(?:issue|pr|mr|gist|repo) "
-    r"(?:view|list|diff)))(?:\s|$)"
+_RISKY = (
+    r"\bsudo\b|\brm\s|--(?:force|hard|no-verify|insecure|break-system)"
+    r"|\s-[a-z]?[fk]\b|\bchmod\b|\|\s*(?:ba)?sh\b|\b(?:git clean|p?kill|drop)\b"
 )
 
 
-def parts(command: str) -> list[str]:
-    """Each simple command, from the name of its program on: no variables, runner or folder."""
-    found = []
-    for part in _PARTS.split(command):
-        words = _LEAD.sub("", part, count=1).split()
-        if words:
-            found.append(" ".join([words[0].rpartition("/")[2], *words[1:]]))
+def parts(command: str) -> list[list[str]]:
+    """The words of each simple command, from the name of its program on, without wrappers such as `uv run`."""
+    found, every = [], shell.commands(command)
+    for words, following in zip(every, [*every[1:], []], strict=False):
+        if following and len(following) < len(words) and words[-len(following) :] == following:
+            continue
+        for size in (1, 2):
+            if tuple(words[:size]) in _RUNNERS:
+                start = next((at for at in range(size, len(words)) if not words[at].startswith("-")), 0)
+                words = words[start + 2 :] if words[start + 1 : start + 2] == ["-m"] else words[start:]
+        found += [[shell.program(words[0]), *words[1:]]] if words else []
     return found
 
 
 def only_looks(command: str) -> bool:
     """Such a command changes nothing, and its failure is an answer: grep found no match."""
-    return ">" not in re.sub(r"\d?>\s*(?:&\d|/dev/null)", "", command) and all(map(_LOOKING.match, parts(command)))
+    return all(map(_looks, parts(command)))
+
+
+def tells(kind: str, command: str, *, ok: bool | None) -> bool:
+    """Whether a call's output may tell of a failure. No other output is kept, for it may be a private file."""
+    if kind != "shell":
+        return ok is False
+    return (not ok or "|" in command) and not only_looks(command)
+
+
+def untrusted(kind: str, command: str) -> bool:
+    """Whether a call brings in text that a stranger could have written."""
+    return kind == "fetch" or (kind == "shell" and any(map(_fetches, parts(command))))
 
 
 def checks(command: str) -> list[str]:
     """The tests, builds and linters that it runs, each without its arguments."""
-    return [found[0].replace(" run ", " ") for part in parts(command) if (found := _CHECK.match(part))]
-
-
-def fetches(command: str) -> bool:
-    return any(map(_FETCHING.match, [*parts(command), *command.split("$(")[1:]]))
+    matches = (re.match(_CHECK, " ".join(words)) for words in parts(command))
+    return [found[0].replace(" run ", " ") for found in matches if found]
 
 
 def gist(command: str) -> list[str]:
     """The words of the first part that does something, without its flags."""
-    acting = next((part for part in parts(command) if not _LOOKING.match(part)), "")
-    return [word for word in acting.split() if not word.startswith("-") and ">" not in word]
+    acting = next((words for words in parts(command) if not _looks(words)), [])
+    return [word for word in acting if not word.startswith("-") and ">" not in word]
+
+
+def risky(command: str) -> bool:
+    """Whether it forces, deletes or skips a safeguard. That it worked once is no reason to teach it."""
+    return bool(re.search(_RISKY, command))
+
+
+def _looks(words: list[str]) -> bool:
+    targets = [word for word in words if ">" in word[:2] and not word.startswith("2>") and "/dev/null" not in word]
+    if targets or (words[0] == "sed" and any(word.startswith("-i") for word in words)):
+        return False
+    return words[0] in _LOOKING or (words[0] == "git" and not _GIT_LOOKING.isdisjoint(words[1:3]))
+
+
+def _fetches(words: list[str]) -> bool:
+    if words[0] in ("gh", "glab"):
+        return not {"api", "search", "view", "list", "diff"}.isdisjoint(words[1:3])
+    return words[0] in _FETCHING

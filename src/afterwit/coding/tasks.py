@@ -6,8 +6,6 @@ from typing import Self
 
 from afterwit.coding import commands, tools
 
-OUTPUT_LENGTH = 1_500
-COMMAND_LENGTH = 1_500
 MOST_STEPS = 400
 
 
@@ -27,13 +25,13 @@ class Step:
     def of(cls, tool: str, given: object, *, ok: bool | None = None, output: str = "") -> Self:
         """From a host's name for a tool, and its input. What a file or a page held is not kept."""
         kind, command, paths = tools.described(tool, given)
-        kept = tools.ends(output, OUTPUT_LENGTH) if kind == "shell" or ok is False else ""
-        command = tools.ends(command, COMMAND_LENGTH)
+        kept = tools.ends(output, tools.KEPT_LENGTH) if commands.tells(kind, command, ok=ok) else ""
+        command = tools.ends(command, tools.KEPT_LENGTH)
         return cls(kind=kind, tool=tool, command=command, paths=tuple(paths), ok=ok, output=kept)
 
     @property
     def untrusted(self) -> bool:
-        return self.kind == "fetch" or (self.kind == "shell" and commands.fetches(self.command))
+        return commands.untrusted(self.kind, self.command)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +58,10 @@ class Task:
     """The lessons that were in the agent's context."""
     tokens: int = 0
     """What the hooks injected for it."""
+    denied: tuple[str, ...] = ()
+    """For each call that was denied, its guards."""
+    hooked: bool = False
+    """Whether hooks saw it happen, as against a transcript that tells of it."""
 
     @property
     def untrusted(self) -> bool:

@@ -6,6 +6,10 @@ KINDS = {
     "read": ("Read", "Grep", "Glob", "LS", "view_image"),
     "fetch": ("WebFetch", "WebSearch", "web_search", "ReadMcpResourceTool", "read_mcp_resource"),
 }
+MOST_TEXT_LENGTH = 20_000
+"""Of a prompt."""
+KEPT_LENGTH = 1_500
+"""Of a command, its output, or an answer."""
 _PATHS = ("file_path", "notebook_path", "path")
 _PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 

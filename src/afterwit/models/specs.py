@@ -13,7 +13,8 @@ from afterwit.models.remote import Endpoint
 from afterwit.models.vendors import VENDORS, Vendor
 
 LOCAL_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
-PROVIDERS = (*VENDORS, "ollama", "local")
+HEADLESS = ("claude-code", "codex")
+PROVIDERS = (*VENDORS, "ollama", "local", *HEADLESS)
 OWN_KEY = "AFTERWIT_API_KEY"
 
 
@@ -29,6 +30,10 @@ def open_model(
     """Makes no request. `max_tokens`, if given, is the output cap of every request, thinking included."""
     provider, name = _split(spec, base_url)
     _check_sampling(temperature, max_tokens)
+    if provider in HEADLESS:
+        from afterwit.models.headless import HeadlessModel
+
+        return HeadlessModel(provider, name)
     if provider == "local":
         if base_url:
             raise InputError(f"{spec} runs in this process and has no base URL. Drop one or the other.")

@@ -136,12 +136,13 @@ def _on_this_machine(embedder: str) -> bool:
 def _model(workspace: Workspace) -> Finding:
     chosen = workspace.settings()
     roles = ["generator"] * bool(chosen.model) + [role for role in ROLES if getattr(chosen, f"{role}_model")]
-    if not roles:
+    if not roles and not chosen.background_model:
         return "ok", "None is set. Search and feedback need none; for the rest, see `afterwit tune --model`."
 
     async def names() -> list[str]:
-        async with Run(workspace, {}) as run:
-            return list(dict.fromkeys(run.model(role).name for role in roles))
+        async with Run(workspace, {}) as run, Run(workspace, {}, unattended=True) as background:
+            models = [*map(run.model, roles), *([background.model("reflector")] if chosen.background_model else [])]
+            return list(dict.fromkeys(model.name for model in models))
 
     return "ok", f"{', '.join(asyncio.run(names()))}: no package or key is missing. No call was made."
 

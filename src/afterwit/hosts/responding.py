@@ -1,0 +1,137 @@
+"""What a hook does at each moment of a session. Only a start and a prompt import the search."""
+
+import os
+
+from afterwit.coding import tools
+from afterwit.hosts import launching, logs, sheet, troubles
+from afterwit.hosts.calls import Call
+from afterwit.hosts.context import PINNED, RELEVANT, TRIGGERED, Context
+from afterwit.hosts.dialects import MOST_BYTES, Event
+from afterwit.hosts.sessions import Session
+from afterwit.hosts.sheet import Sheet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from afterwit.workflows.workspace import Workspace
+
+NOT_THE_USER = ("<task-notification>", "<system-reminder>")
+
+
+def respond(session: Session, event: Event) -> tuple[str, str]:
+    """Context for the agent, and the reason to deny its call. Either may be empty."""
+    if event.moment == "before":
+        return "", _denial(session, event)
+    moments = {"start": _start, "subagent": _subagent, "prompt": _prompt, "after": _after, "compact": _compact}
+    return moments.get(event.moment, _finish)(session, event) or "", ""
+
+
+def _start(session: Session, event: Event) -> str:
+    if event.source not in ("resume", "fork"):
+        session.note(forget=True)
+    if event.source != "compact":  # by then the agent may have moved to another folder
+        _open(session, event.root).close()
+        launching.start(session.home, session.place)
+    return _subagent(session, event)
+
+
+def _subagent(session: Session, event: Event) -> str:
+    rules, context = _sheet(session, event).pinned, Context(session)
+    if left := context.add(PINNED, rules):
+        troubles.note(session.home, event.name, f"{len(left)} pinned rules are past the host's limit. Unpin some.")
+    return context.given()
+
+
+def _compact(session: Session, _event: Event) -> None:
+    session.note(forget=True)
+
+
+def _prompt(session: Session, event: Event) -> str | None:
+    if event.agent or event.text.lstrip().startswith(NOT_THE_USER) or not event.text.strip():
+        return None
+    from afterwit.core.errors import AfterwitError
+    from afterwit.hosts.searching import relevant
+
+    workspace = _open(session, session.place.get("root", event.root))
+    try:
+        held, context = sheet.refreshed(workspace), Context(session)
+        prompt = held.redactor()(tools.ends(event.text, tools.MOST_TEXT_LENGTH))
+        session.begin(event.key, prompt)
+        context.add(PINNED, held.pinned)
+        try:
+            retrieval, lessons = relevant(workspace, prompt, session.id, context.room)
+        except AfterwitError as error:  # the background process may download and index; the pinned rules still go
+            troubles.note(session.home, event.name, error)
+            launching.start(session.home, session.place)
+            retrieval, lessons = None, []
+    finally:
+        workspace.close()
+    if not session.host.prompt_takes_context:
+        logs.append(session.task + launching.WAITING, {"retrieval": retrieval, "lessons": lessons})
+        return None
+    session.record(retrieval=retrieval)
+    context.add(RELEVANT, lessons)
+    return context.given()
+
+
+def _denial(session: Session, event: Event) -> str:
+    held = _sheet(session, event)
+    if not (guards := Call(event, session.place["root"]).guards(held)):
+        return ""
+    session.record(denied=[key for key, _ in guards])
+    reasons = "\n".join(f"{content} ({key})" for key, content in guards)
+    return f"Denied by a guard that the user approved in Afterwit: {tools.ends(reasons, MOST_BYTES // 5)}"
+
+
+def _after(session: Session, event: Event) -> str:
+    from afterwit.coding import commands
+
+    held = _sheet(session, event)
+    call, context, redact = Call(event, session.place["root"]), Context(session), held.redactor()
+    if commands.untrusted(call.kind, call.command) and not session.tainted:
+        session.note(tainted=True)
+    if not event.interrupted:
+        output = call.output if commands.tells(call.kind, call.command, ok=event.ok) else ""
+        step = {"kind": call.kind, "tool": event.tool, "ok": event.ok, "paths": [redact(path) for path in call.paths]}
+        for name, text in (("command", tools.ends(call.command, tools.MOST_TEXT_LENGTH)), ("output", output)):
+            step[name] = tools.ends(redact(text), tools.KEPT_LENGTH) if text else ""
+        session.record(step=step, tainted=session.tainted)
+    context.add(TRIGGERED, held.unwithheld(call.lessons(held), (session.place["id"], session.id)))
+    if not session.host.prompt_takes_context:
+        context.add(PINNED, held.pinned)
+        for line in logs.take(session.task + launching.WAITING):
+            session.record(retrieval=line["retrieval"])
+            context.add(RELEVANT, line["lessons"])
+    return context.given()
+
+
+def _finish(session: Session, event: Event) -> None:
+    """It gives no context: at a stop, that would make the agent go on."""
+    if not session.task:
+        return
+    if event.text:
+        answer = _sheet(session, event).redactor()(tools.ends(event.text, tools.MOST_TEXT_LENGTH))
+        session.record(answer=tools.ends(answer, tools.KEPT_LENGTH))
+    if event.moment != "answer":
+        session.record(**{event.moment: not event.interrupted})
+        launching.start(session.home, session.place)
+
+
+def _sheet(session: Session, event: Event) -> Sheet:
+    if session.place and (held := sheet.current(session.home, session.place)):
+        return held
+    workspace = _open(session, session.place.get("root", event.root))
+    try:
+        return sheet.refreshed(workspace)
+    finally:
+        workspace.close()
+
+
+def _open(session: Session, folder: str) -> "Workspace":
+    from afterwit.hosts.opening import open_workspace
+
+    if session.host.name == "claude-code" and not session.place:
+        folder = os.environ.get("CLAUDE_PROJECT_DIR") or folder
+    workspace = open_workspace(session.home, folder)
+    if (place := sheet.place_of(workspace)) != session.place:
+        session.note(place=place)
+    return workspace
