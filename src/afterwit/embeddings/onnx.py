@@ -61,7 +61,7 @@ class OnnxEmbedder:
         from tokenizers import Tokenizer, Truncation
 
         files = self._files
-        folder = model_folder(self._source, files)
+        folder = model_folder(self._source, files, advice="With no network, run `afterwit config set embedder words`.")
         if missing := [file for file in files if not (folder / file).is_file()]:
             raise InputError(f"The embedder '{self._given}' has no {' or '.join(missing)}.")
         tokenizer = Tokenizer.from_file(folder / files[0])

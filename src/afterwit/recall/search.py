@@ -27,6 +27,7 @@ class Query:
     section: str | None = None
     domains: Sequence[str] = ()
     blocked_domains: Sequence[str] = ()
+    rules_only: bool = False
     intent: str | None = None
     exploration_rate: float | None = None
     """None switches exploring off altogether: no bonus for doubt, and no random slot."""
@@ -107,6 +108,8 @@ def search(index: Index, query: Query, random: Random) -> list[Hit]:
 
 def _filtered(index: Index, query: Query) -> Rows:
     allowed = np.ones(len(index), bool)
+    if query.rules_only:
+        allowed[index.examples] = False
     if query.section:
         allowed &= index.traits["section"] == code(query.section.casefold())
     if named := query.domains or query.blocked_domains:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,10 @@ class Issued:
     """Shown once."""
     credential: Credential
 
+    def to_dict(self) -> dict[str, Any]:
+        shown = ("id", "name", "org_id", "project_id", "role", "expires_at")
+        return {"token": self.secret} | {name: getattr(self.credential, name) for name in shown}
+
 
 def hashed(secret: str) -> str:
     """A secret has 256 random bits, so a slow or salted hash would add nothing."""
@@ -49,6 +54,7 @@ class Accounts:
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database = database
         self.clock = clock
+        self._creating = threading.Lock()
 
     def now(self, later: float = 0) -> str:
         return datetime.fromtimestamp(self.clock() + later, UTC).isoformat(timespec="microseconds")
@@ -104,13 +110,20 @@ class Accounts:
         return Caller(credential, email, {org: Org(org, names[org], role, actor) for org, role, actor in places})
 
     def issue_token(
-        self, org: Org, project: str | None, role: Role, *, name: str = "service", days: float | None = None
+        self,
+        org: Org,
+        project: str | None,
+        role: Role,
+        *,
+        name: str = "service",
+        days: float | None = None,
+        most_projects: int | None = None,
     ) -> Issued:
         """A service token for the project of that name, or for all. The org and project are made if missing."""
         if days is not None and not 0 < days <= MOST_DAYS:
             raise InputError(f"A token lasts more than 0 days and at most {MOST_DAYS:,}, or else for ever.")
         name = label(name, "A token's name")
-        project_id = None if project is None else Store(self.database, Scope(org.name, project)).scope.project_id
+        project_id = None if project is None else self.project(org, project, most=most_projects).scope.project_id
         with self.changing() as connection:
             access.add_org(connection, org.id, org.name, self.now())
             fields = {"name": name, "org_id": org.id, "project_id": project_id, "role": role}
@@ -145,6 +158,23 @@ class Accounts:
             found = access.projects_of(connection, [each.id for each in caller.among(org)], named)
         return [item for item in found if caller.credential.project_id in (None, item.scope.project_id)]
 
+    def project(self, org: Org, name: str, *, most: int | None = None) -> Listed:
+        """The org's project with this id or name. It is made if it is missing, unless the org has `most` already."""
+        with self._creating:
+            with self.database.read() as connection:
+                held = access.projects_of(connection, [org.id])
+            for item in sorted(held, key=lambda item: item.scope.project_id != name):
+                if name in (item.scope.project, item.scope.project_id):
+                    return item
+            scope = Scope(org.name, name)
+            if most is not None and len(held) >= most:
+                said = f"An org may have {most:,} projects. The server's operator can allow more."
+                raise Refusal(409, "project_limit", said)
+            Store(self.database, scope)
+        with self.changing() as connection:
+            self.note(connection, org, "project.create", name, scope.project_id)
+            return next(item for item in access.projects_of(connection, [org.id], name) if item.scope == scope)
+
     def note(self, connection: Connection, org: Org, action: str, subject: str, project_id: str | None = None) -> None:
         access.save(connection, Entry(org.id, project_id, org.actor, action, subject[:500], self.now()))
 
@@ -157,4 +187,4 @@ class Accounts:
             after = (f"{moment}+00:00", entry_id) if cursor else None
             found = access.entries(connection, org.id, project_id, limit + 1, after)
         last = found[limit - 1] if len(found) > limit else None
-        return found[:limit], last and f"{last.id}_{last.created_at.removesuffix('+00:00')}"
+        return found[:limit], f"{last.id}_{last.created_at.removesuffix('+00:00')}" if last else None

@@ -50,7 +50,7 @@ def decide(accounts: Accounts, code: str, user_id: str, *, approved: bool, most:
         if not approved:
             access.revoke(connection, accounts.now(), id=found.id)
             return
-        if len({device.id for device in signed_in(accounts, connection, user_id)} | {found.device_id}) > most:
+        if len({device.id for device in _signed_in(accounts, connection, user_id)} | {found.device_id}) > most:
             raise Refusal(409, "device_limit", f"You have {most} devices signed in. Sign one out first.")
         access.save(connection, replace(found, user_id=user_id))
 
@@ -83,7 +83,12 @@ def refresh(accounts: Accounts, refresh_token: str) -> SignedIn:
     raise Refusal(401, "not_logged_in", "That refresh token was used before, so its device is signed out.")
 
 
-def signed_in(accounts: Accounts, connection: Connection, user_id: str) -> list[Device]:
+def of_user(accounts: Accounts, user_id: str) -> list[Device]:
+    with accounts.database.read() as connection:
+        return _signed_in(accounts, connection, user_id)
+
+
+def _signed_in(accounts: Accounts, connection: Connection, user_id: str) -> list[Device]:
     held = access.credentials(connection, user_id=user_id, kind="refresh", revoked_at=None)
     live = {item.device_id for item in held if item.holds(accounts.now())}
     return [device for device in access.devices(connection, user_id=user_id) if device.id in live]

@@ -1,7 +1,7 @@
 """Every failure as a status, and a body of one shape."""
 
 import json
-import logging
+from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -9,9 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from afterwit.core.errors import AfterwitError, InputError, MissingExtraError, NotFoundError
+from afterwit.server.observing import log
 from afterwit.server.refusals import Refusal
-
-log = logging.getLogger("afterwit.server")
+from afterwit.web import page
 
 
 class Reply(Response):
@@ -45,14 +45,19 @@ def as_refusal(error: Exception) -> Refusal:
     return Refusal(500, "server_error", "The server met a fault of its own, and has logged it.")
 
 
-def refusing(error: Exception) -> Response:
+def refusing(request: Request, error: Exception) -> Response:
     refusal = as_refusal(error)
+    if getattr(request.state, "page", False):
+        title = HTTPStatus(refusal.status).phrase
+        response = page("web/templates/notice.html", refusal.status, title=title, message=str(refusal))
+        response.headers.update(refusal.headers)
+        return response
     return Reply(refusal.to_dict(), refusal.status, refusal.headers)
 
 
 def handle_failures(app: FastAPI) -> None:
-    async def handle(_request: Request, error: Exception) -> Response:
-        return refusing(error)
+    async def handle(request: Request, error: Exception) -> Response:
+        return refusing(request, error)
 
     for kind in (AfterwitError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, handle)

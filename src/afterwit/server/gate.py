@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Generic, TypeVar
 
-from fastapi import Request, Security
+from fastapi import Depends, Request, Security
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
@@ -156,6 +156,15 @@ def gate_of(request: Request) -> Gate:
     return gate
 
 
+async def _gate(request: Request) -> Gate:
+    return gate_of(request)
+
+
+def address_of(request: Request) -> str:
+    """Where people reach the server: what the operator said, or else what this caller used."""
+    return str(request.app.state.url or request.base_url).rstrip("/")
+
+
 def bearer_of(request: Request) -> str | None:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     return secret.strip() if scheme.lower() == "bearer" else None
@@ -189,3 +198,9 @@ def requires_in_org(role: Role) -> Callable[..., Awaitable[Org]]:
         return caller.org(request.headers.get("x-ace-org") or None, role)
 
     return granted
+
+
+Reader = Annotated[Grant, Depends(requires("reader"))]
+Writer = Annotated[Grant, Depends(requires("writer"))]
+Admin = Annotated[Grant, Depends(requires("admin"))]
+Gated = Annotated[Gate, Depends(_gate)]

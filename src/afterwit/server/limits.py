@@ -5,30 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from afterwit import settings
+from afterwit.client.links import SHARED
 from afterwit.server.refusals import Refusal
 
-TENANT_SETTINGS = (
-    "top_k",
-    "threshold",
-    "recall_tokens",
-    "exploration_rate",
-    "rule_tokens",
-    "example_tokens",
-    "examples",
-    "measure",
-    "holdout_rate",
-    "autopilot",
-    "episode_days",
-    "redact_personal",
-)
+TENANT_SETTINGS = SHARED
 """Every other setting is the operator's: it names a model, an address or a file, sets a budget, or is a
 regular expression that the server would have to run."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Limits:
     body_bytes: int = 8 * 2**20
     anonymous_body_bytes: int = 64 * 2**10
+    body_seconds: float = 60
+    waiting_seconds: float = 100
+    """How long a request follows its job. The protocol's client gives up at 120."""
     nesting: int = 64
     rate: float = 200
     """Requests a second from one user or service token to one server process. Five seconds' worth may come at once."""

@@ -28,6 +28,10 @@ def address(email: str) -> str:
     return email
 
 
+def url(server: str, secret: str) -> str:
+    return f"{server.rstrip('/')}/join/{secret}"
+
+
 def first_link(accounts: Accounts, org: Org) -> Issued | None:
     """An admin's invite with no address on it, as long as the server has no member."""
     with accounts.changing() as connection:
@@ -70,6 +74,13 @@ def accept(accounts: Accounts, secret: str, *, email: str = "", user_id: str | N
         access.revoke(connection, accounts.now(), id=found.id)
         user_id = found.user_id or _join(accounts, connection, found, address(found.name or email), user_id)
         return accounts.mint(connection, "browser", BROWSER_SECONDS, user_id=user_id)
+
+
+def sign_out(accounts: Accounts, user_id: str, session: str | None) -> None:
+    """One browser, by its credential's id, or with None all of them."""
+    with accounts.changing() as connection:
+        only = {"id": session} if session else {}
+        access.revoke(connection, accounts.now(), kind="browser", user_id=user_id, **only)
 
 
 def members(accounts: Accounts, org: Org) -> list[Member]:

@@ -145,8 +145,9 @@ def add_org(connection: Connection, org_id: str, name: str, now: str) -> None:
     connection.execute(_insert(connection, orgs).values(id=org_id, name=name, created_at=now).on_conflict_do_nothing())
 
 
-def org_names(connection: Connection, org_ids: Sequence[str]) -> dict[str, str]:
-    query = select(orgs.c.id, orgs.c.name).where(orgs.c.id.in_(org_ids))
+def org_names(connection: Connection, org_ids: Sequence[str] | None) -> dict[str, str]:
+    """With None, of all."""
+    query = select(orgs.c.id, orgs.c.name).where(*([] if org_ids is None else [orgs.c.id.in_(org_ids)]))
     return {row.id: row.name for row in connection.execute(query)}
 
 

@@ -3,8 +3,9 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from afterwit.bootstrap import distilling, ledger
 from afterwit.bootstrap.findings import SECTIONS, Block, Finding
 from afterwit.bootstrap.merging import Merge, Merger
 from afterwit.bootstrap.plan import Cut, Plan
+from afterwit.bootstrap.plan import plan as make_plan
+from afterwit.bootstrap.posted import Posted
 from afterwit.bootstrap.survey import Survey
 from afterwit.core.errors import InputError, first_line
 from afterwit.core.lessons import Lesson, rule_key
@@ -24,13 +27,14 @@ from afterwit.store import Transaction, lessons, playbook, projects
 from afterwit.workflows.forecast import Forecast
 from afterwit.workflows.runs import Run
 
+SENT = "sent"
 TOKENS_PER_BLOCK = 120
 """What the estimate expects a model to write about one block."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class BootstrapReport:
-    path: Path
+    path: Path | None
     plan: Plan
     added: list[Lesson]
     updated: list[Lesson]
@@ -70,7 +74,7 @@ class BootstrapReport:
             "compression_percentage": round(100 * max(0, 1 - self.found / self.blocks)) if self.blocks else 0,
             "by_section": self.by_section,
             "analysis_time_seconds": round(self.seconds, 2),
-            "repo_path": str(self.path),
+            "repo_path": self.path and str(self.path),
             **asdict(self.plan),
             **{name: list(map(_shown, getattr(self, name))) for name in ("added", "updated", "retired")},
             **{name: getattr(self, name) for name in same},
@@ -101,11 +105,35 @@ async def bootstrap(
     # All worktrees of a repository are one origin.
     origin = digest(str(identity.project_root(root) / root.relative_to(identity.checkout_root(root))))[:12]
     survey = await asyncio.to_thread(Survey, root, plan, run.redact, run.progress)
-    reading, most = _Reading(), plan.budget.max_lessons
+    reading = _Reading()
     batches = _batches(run, survey, plan, origin, reading) if use_model else []
     if batches and not dry_run:
         await _read(run, survey, origin, batches, reading)
-    store, version = run.workspace.store, None
+    settled = _settle(run, survey, origin, reading, plan, merge=merge, dry_run=dry_run)
+    return settled(
+        path=root,
+        read={"files": survey.files, "bytes": survey.bytes, "commits": survey.commits},
+        skipped=dict(survey.tree.skipped),
+        blocks=len(survey.blocks),
+        seconds=time.monotonic() - started,
+    )
+
+
+async def from_blocks(run: Run, blocks: Sequence[str], thoroughness: str = "medium") -> BootstrapReport:
+    """The same for texts that a server was sent. They never retire a lesson."""
+    started, planned, reading = time.monotonic(), make_plan("hybrid", thoroughness), _Reading()
+    survey = await asyncio.to_thread(Posted, blocks, run.redact)
+    if batches := _batches(run, survey, planned, SENT, reading):
+        await _read(run, survey, SENT, batches, reading)
+    settled = _settle(run, survey, SENT, reading, planned, merge=True, dry_run=False)
+    return settled(path=None, read={}, skipped={}, blocks=len(blocks), seconds=time.monotonic() - started)
+
+
+def _settle(
+    run: Run, survey: Survey, origin: str, reading: _Reading, plan: Plan, *, merge: bool, dry_run: bool
+) -> Callable[..., BootstrapReport]:
+    """Merge what was found. The report still lacks what was read."""
+    store, version, most = run.workspace.store, None, plan.budget.max_lessons
     with store.read() if dry_run else store.write() as tx:
         merger = Merger(survey, origin, {lesson.id: lesson for lesson in lessons.current(tx)})
         found = merger.findings([finding for group in reading.found.values() for finding in group])
@@ -123,28 +151,24 @@ async def bootstrap(
     if merged.over_budget:
         survey.cuts.append(Cut("max_lessons", most, f"{len(merged.over_budget):,} of the lessons"))
     was_live = {key for key, lesson in merger.current.items() if lesson.status != "retired"}
-    return BootstrapReport(
-        path=root,
+    return partial(
+        BootstrapReport,
         plan=plan,
-        added=[lesson for lesson in written if lesson.status != "retired" and lesson.id not in was_live],
-        updated=[lesson for lesson in written if lesson.status != "retired" and lesson.id in was_live],
-        retired=[lesson for lesson in written if lesson.status == "retired" and lesson.id in was_live],
         unchanged=merged.unchanged,
         left_alone=merged.left_alone,
         version=version,
         dry_run=dry_run,
-        read={"files": survey.files, "bytes": survey.bytes, "commits": survey.commits},
-        skipped=dict(survey.tree.skipped),
         cuts=survey.cuts,
         notes=survey.notes,
-        blocks=len(survey.blocks),
         found=len(merged.chosen),
         model=reading.model,
         refused=reading.refused,
         estimate=reading.estimate,
         usage=run.meter.usage,
         stopped=reading.stopped,
-        seconds=time.monotonic() - started,
+        added=[lesson for lesson in written if lesson.status != "retired" and lesson.id not in was_live],
+        updated=[lesson for lesson in written if lesson.status != "retired" and lesson.id in was_live],
+        retired=[lesson for lesson in written if lesson.status == "retired" and lesson.id in was_live],
     )
 
 

@@ -31,7 +31,7 @@ class Tenants:
         self._open: OrderedDict[Scope, Workspace] = OrderedDict()
         self._lock = threading.Lock()
 
-    def __len__(self) -> int:
+    def open_count(self) -> int:
         return len(self._open)
 
     def if_open(self, scope: Scope) -> Workspace | None:

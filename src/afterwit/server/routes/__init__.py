@@ -1,0 +1,1 @@
+"""The API. Each module has one `router`."""
