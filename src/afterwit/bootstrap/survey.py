@@ -42,7 +42,7 @@ class Survey:
         self._read_files(progress)
         if plan.reads("history"):
             self._read_history()
-        self.findings = _ranked(filter(self.is_fit, self.findings))
+        self.findings = ranked(filter(self.is_fit, self.findings))
         self.blocks = [replace(block, title=redact(block.title)) for block in self.blocks]
 
     def is_fit(self, finding: Finding) -> bool:
@@ -139,7 +139,7 @@ class Survey:
         self.blocks += history.commit_blocks(commits, self.tree.sizes)
 
 
-def _ranked(findings: Iterable[Finding]) -> list[Finding]:
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
     """What several sources say is one finding, in the words of the best, with the evidence of all."""
     distinct: dict[str, Finding] = {}
     taken: Counter[str] = Counter()
