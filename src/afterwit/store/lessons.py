@@ -14,7 +14,7 @@ PLAIN_FIELDS = ("section", "domain", "status", "pinned", "source", "created_at",
 def current(tx: Transaction, ids: Iterable[str] | None = None) -> list[Lesson]:
     """The live version's lessons, oldest first, retired and pending ones included."""
     query = _heads(tx)
-    return _read(tx, tx.rows(query) if ids is None else tx.rows_among(query, heads.c.lesson_id, ids))
+    return read(tx, tx.rows(query) if ids is None else tx.rows_among(query, heads.c.lesson_id, ids))
 
 
 def get(tx: Transaction, lesson_id: str) -> Lesson:
@@ -38,7 +38,7 @@ def in_version(tx: Transaction, number: int) -> list[Lesson]:
     """Any version's lessons, whether or not it has been live."""
     wanted = heads_of(tx, number)
     rows = tx.rows_among(tx.select(revisions), revisions.c.version, wanted.values())
-    return _read(tx, [row for row in rows if wanted[row.lesson_id] == row.version])
+    return read(tx, [row for row in rows if wanted[row.lesson_id] == row.version])
 
 
 def heads_of(tx: Transaction, number: int) -> dict[str, int]:
@@ -56,7 +56,7 @@ def heads_of(tx: Transaction, number: int) -> dict[str, int]:
 
 def history(tx: Transaction, lesson_id: str) -> list[Lesson]:
     """Every revision of one lesson, oldest first."""
-    found = _read(tx, tx.rows(tx.select(revisions).where(revisions.c.lesson_id == lesson_id)))
+    found = read(tx, tx.rows(tx.select(revisions).where(revisions.c.lesson_id == lesson_id)))
     return sorted(found, key=lambda lesson: lesson.version)
 
 
@@ -65,7 +65,7 @@ def _heads(tx: Transaction) -> Query:
     return tx.select(heads, *revisions.c).join(revisions, tx.on(revisions, *same))
 
 
-def _read(tx: Transaction, rows: Sequence[Record]) -> list[Lesson]:
+def read(tx: Transaction, rows: Sequence[Record]) -> list[Lesson]:
     stored = sorted((row._asdict() for row in rows), key=lambda row: row["position"])
     pointers = ("content_id", "answer_id", "reason_id", "details_id")
     texts = TextReader(tx, (row[name] for row in stored for name in pointers))
