@@ -36,7 +36,7 @@ WARM_ROUNDS, ROUND_QUERIES, COLD_ROUNDS = 15, 20, 9
 def peer(folder, python):
     texts, queries, home = corpus.lessons(LESSONS), corpus.queries(1), folder / "home"
     variables = environment(folder, HOME=str(folder))
-    weights = _stock_chroma(folder, texts)
+    weights = stock_chroma(folder, texts)
     print(f"chromadb {process([python, CHROMA_SIDE, 'build', folder], variables)[2].strip()}")
     serve = [python, CHROMA_SIDE, "serve", folder, weights]
     with (
@@ -77,7 +77,7 @@ def peer(folder, python):
         print(f"| {name} | {median(run[0] for run in rounds):.2f} | {rounds[-1][1]:.0f} | {share:.2f} |")
 
 
-def _stock_chroma(folder, texts):
+def stock_chroma(folder, texts):
     """Its model cache gets the fp32 export, and its collection gets ready vectors. Returns the int8 weights."""
     model = model_folder(MODEL, ["tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"])
     (cache := folder / ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx").mkdir(parents=True)

@@ -1,6 +1,6 @@
 """A lesson with what is known of its worth, in the JSON shape of the ACE pattern CLI."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from afterwit.core.credit import Credit
@@ -24,7 +24,7 @@ class Credited(Lesson):
             "isAtRisk": credit.at_risk,
             "effectiveness": {"recommendation": credit.recommendation},
         }
-        counters = {name: value for name, value in asdict(credit).items() if name.startswith("n_")}
+        counters = {name: getattr(credit, name) for name in Credit.__dataclass_fields__ if name.startswith("n_")}
         explained = {name: self.details[name] for name in EXPLANATIONS if name in self.details}
         return fields_of(self) | {"kind": self.kind} | explained | worth | counters
 
