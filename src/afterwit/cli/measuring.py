@@ -1,4 +1,4 @@
-"""`impact` and `why`."""
+"""`impact`, `why` and `autopilot`."""
 
 import json
 import math
@@ -49,6 +49,22 @@ def why(console: Console, episode: str) -> None:
     """EPISODE is the id that a search or a resolve gave, or your own key or session for it."""
     story = console.project().why(episode)
     console.show(story.to_dict(), lambda: "\n".join(_story(story)))
+
+
+@command("autopilot")
+def autopilot(console: Console) -> None:
+    """It needs the settings autopilot and background_model. With no server, run it from cron."""
+    turn = console.project().autopilot()
+    rows = [
+        (
+            event.kind.replace("_", " "),
+            " ".join(filter(None, (event.prompt, *event.lessons, event.experiment))),
+            event.text,
+        )
+        for event in turn.events
+    ]
+    lines = "\n".join(f"{kind} {subject}".strip() + f": {text}" for kind, subject, text in rows)
+    console.show(turn.to_dict(), lines or "Nothing to do yet.")
 
 
 def _impact(found: Impact, *, every: bool) -> Iterator[str]:

@@ -52,6 +52,8 @@ class Arm(NamedTuple):
     experiment: str
     treated: bool
     share: float
+    enrols: bool = True
+    """False where both sides would have served the same, and the plan counts only those that differ."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from afterwit.core.episodes import Episode
 from afterwit.core.text import digest
 from afterwit.experiments.plan import Plan
 from afterwit.stats.canary import Balance, CanaryTest, Draw
@@ -32,6 +33,10 @@ class Unit:
         return Draw(self.treated, self.share, self.centres[metric])
 
 
+def unit_of(episode: Episode) -> str:
+    return digest(episode.user or episode.session or episode.id)
+
+
 class Canary:
     """The evidence so far. Its size, and the cost of each method, do not depend on the number of users."""
 
@@ -55,8 +60,15 @@ class Canary:
 
     def assign(self, salt: object, user: str) -> Unit:
         """For a user who is new to the experiment. Keep the unit: they stay in their arm when the share grows."""
-        treated = int(digest(salt, user), 16) / 2**128 < self.share
-        unit = Unit(treated, self.share, {name: test.centre for name, test in self.tests.items()})
+        return self.enter(self.draws(salt, user), self.share)
+
+    def draws(self, salt: object, user: str) -> bool:
+        """Whether a new user would get the candidate now."""
+        return int(digest(salt if self.plan.seed is None else self.plan.seed, user), 16) / 2**128 < self.share
+
+    def enter(self, treated: bool, share: float) -> Unit:
+        """For a user whose arm was drawn already, with that chance."""
+        unit = Unit(treated, share, {name: test.centre for name, test in self.tests.items()})
         for name, test in self.tests.items():
             test.expect(unit.draw(name))
         self.users[treated] += 1

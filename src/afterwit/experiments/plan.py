@@ -50,6 +50,8 @@ class Plan:
     """Count no score towards a gain while it can still be revised."""
     missing: float | None = None
     """The metric's value for a user who gave none within the window. None leaves them out."""
+    affected_only: bool = False
+    """On the playbook: count only the searches for which the two versions give different lessons."""
     approval: bool = False
     rollback_on_regression: bool = True
     seed: int | None = None

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from afterwit.core.episodes import Holdout, Selected
 from afterwit.core.lessons import Lesson
 from afterwit.core.text import digest
-from afterwit.core.triggers import is_guard
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,21 +17,15 @@ class Lots:
 
     def holdout(self, lessons: Iterable[Lesson]) -> Holdout | None:
         """None if there is nothing that may be withheld."""
-        chosen = tuple(
-            Selected(each.id, each.version, self.withholds(each)) for each in lessons if not is_mandatory(each)
-        )
+        chosen = tuple(Selected(each.id, each.version, self.withholds(each)) for each in lessons if not each.protected)
         return Holdout(self.rate, self._falls("playbook"), chosen) if chosen else None
 
     def withholds(self, lesson: Lesson) -> bool:
-        return not is_mandatory(lesson) and (self._falls("playbook") or self._falls(lesson.key))
+        return not lesson.protected and (self._falls("playbook") or self._falls(lesson.key))
 
     def chance(self, lesson: Lesson) -> float:
         """Of being shown, once it is selected."""
-        return 1.0 if is_mandatory(lesson) else (1 - self.rate) ** 2
+        return 1.0 if lesson.protected else (1 - self.rate) ** 2
 
     def _falls(self, subject: str) -> bool:
         return int(digest("withhold", self.seed, subject), 16) / 2**128 < self.rate
-
-
-def is_mandatory(lesson: Lesson) -> bool:
-    return lesson.pinned or is_guard(lesson.details)

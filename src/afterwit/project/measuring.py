@@ -2,8 +2,9 @@
 
 from afterwit.impact.report import Impact
 from afterwit.project.opening import Opened
-from afterwit.project.twins import awaitable
-from afterwit.workflows import impact, why
+from afterwit.project.twins import awaitable, blocking
+from afterwit.workflows import autopilot, impact, why
+from afterwit.workflows.autopilot_events import Turn
 from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
 from afterwit.workflows.why import Story
 
@@ -26,5 +27,13 @@ class Measuring(Opened):
         """The prompts, lessons, model and tool calls behind an answer. Give an episode's id, or your own key."""
         return why.why(self._workspace, episode)
 
+    async def aautopilot(self) -> Turn:
+        """Take one turn of the unattended loop: study failures, replay candidates, and start or settle canaries.
+
+        It needs the setting `autopilot`. Call it as often as you like, from any process; a team server does so itself.
+        """
+        return await autopilot.turn(self._workspace)
+
+    autopilot = blocking(aautopilot)
     aimpact = awaitable(impact)
     awhy = awaitable(why)

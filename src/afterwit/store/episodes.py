@@ -129,8 +129,8 @@ def latest_outputs(tx: Transaction, wanted: Iterable[str]) -> dict[str, Output]:
 
 def parts(tx: Transaction, firsts: Iterable[str]) -> dict[str, str]:
     """The other searches of the tasks that began with these, each with its first."""
-    query = tx.select(outputs, outputs.c.episode_id, outputs.c.part_of).order_by(outputs.c.episode_id)
-    return {row[0]: row[1] for row in tx.rows_among(query, outputs.c.part_of, firsts)}
+    query = tx.select(outputs, outputs.c.episode_id, outputs.c.part_of)
+    return dict(sorted((row[0], row[1]) for row in tx.rows_among(query, outputs.c.part_of, firsts)))
 
 
 def in_session(tx: Transaction, session: str) -> list[str]:

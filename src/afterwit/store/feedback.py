@@ -9,7 +9,7 @@ from sqlalchemy import func
 from afterwit.core import ids
 from afterwit.core.credit import Credit, earned
 from afterwit.core.episodes import Feedback
-from afterwit.store import episodes, projects, schema
+from afterwit.store import episodes, kept_credit, projects, schema
 from afterwit.store.schema import counters, feedback
 from afterwit.store.scope import Transaction
 from afterwit.store.texts import TextReader, TextWriter
@@ -90,17 +90,18 @@ def judged_since(tx: Transaction, clock: int, limit: int) -> list[str]:
 
 def withdraw(tx: Transaction, wanted: Collection[str]) -> None:
     """Take back the credit that these episodes gave, before they are erased."""
-    add_credit(tx, _totals(tx, wanted, -1))
+    add_credit(tx, totals(tx, wanted, -1))
 
 
 def recount(tx: Transaction) -> None:
     """Make the counters again from the feedback."""
     tx.update(counters, clock=_tick(tx, 1), **{name: 0 for name in _COUNTERS if name.startswith("n_")})
     judged = [row[0] for row in tx.rows(tx.select(feedback, feedback.c.episode_id).distinct())]
-    add_credit(tx, _totals(tx, judged, 1))
+    add_credit(tx, totals(tx, judged, 1))
+    add_credit(tx, kept_credit.moves(tx))
 
 
-def _totals(tx: Transaction, wanted: Collection[str], sign: int) -> dict[str, dict[str, float]]:
+def totals(tx: Transaction, wanted: Collection[str], sign: int) -> dict[str, dict[str, float]]:
     moves: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
     shown = episodes.served(tx, wanted)
     for episode, said in given(tx, wanted).items():

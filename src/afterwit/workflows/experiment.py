@@ -102,6 +102,8 @@ def start_within(tx: Transaction, wanted: Wanted) -> Experiment:
     live = trials.live_version(tx, slug)
     if wanted.candidate == live:
         raise InputError(f"Version {live} is live, so it is the baseline. Name another as the candidate.")
+    if wanted.plan.get("affected_only") and slug != PLAYBOOK:
+        raise InputError("affected_only is for the playbook: a prompt's versions differ for every user.")
     if slug == PLAYBOOK:
         lessons.heads_of(tx, wanted.candidate)
     else:
@@ -123,12 +125,12 @@ def start_within(tx: Transaction, wanted: Wanted) -> Experiment:
 
 
 def listed(workspace: Workspace) -> list[Experiment]:
-    with workspace.store.write() as tx:
+    with workspace.write_with_spool() as tx:
         return [described(trials.advance(tx, stored, ids.now())) for stored in experiments.listed(tx)]
 
 
 def look(workspace: Workspace, experiment: str) -> Experiment:
-    with workspace.store.write() as tx:
+    with workspace.write_with_spool() as tx:
         return described(trials.advance(tx, experiments.get(tx, experiment), ids.now()))
 
 
@@ -192,7 +194,7 @@ def _steer(
     allowed: Sequence[Status],
     change: Callable[[Transaction, Stored], Stored],
 ) -> Experiment:
-    with workspace.store.write() as tx:
+    with workspace.write_with_spool() as tx:
         stored = trials.advance(tx, experiments.get(tx, experiment), ids.now())
         if stored.status in allowed:
             experiments.save(tx, stored := change(tx, stored))

@@ -11,7 +11,6 @@ from afterwit.experiments.plan import check_range
 from afterwit.impact import report
 from afterwit.impact.report import Effect, Impact, LessonEffect
 from afterwit.impact.tasks import tasks_of
-from afterwit.impact.withholding import is_mandatory
 from afterwit.store import holdouts, lessons, playbook
 from afterwit.store.holdouts import Measured
 from afterwit.workflows.trials import shifted
@@ -50,8 +49,8 @@ def last_known(workspace: Workspace, lesson: str | None = None) -> Impact | None
                 listed.append(
                     LessonEffect(id=each.id, revision=revision, content=each.content, status=each.status, effect=effect)
                 )
-    parts = {"playbook": Effect(**whole["playbook"]), "lessons": tuple(sorted(listed, key=report.place)), "retired": ()}
-    return Impact(**whole | parts)
+    ranked = tuple(sorted(listed, key=report.place))
+    return replace(Impact(**whole), playbook=Effect(**whole["playbook"]), lessons=ranked, retired=())
 
 
 def retire_if_due(workspace: Workspace, before: int) -> Sequence[Lesson]:
@@ -118,7 +117,7 @@ def _retire(workspace: Workspace, effects: Sequence[LessonEffect], current: Sequ
     harmful = {item.id: item.effect for item in effects if item.effect.verdict == "harms"}
     changes = []
     for lesson in current:
-        if (effect := harmful.get(lesson.id)) and lesson.status == "live" and not is_mandatory(lesson):
+        if (effect := harmful.get(lesson.id)) and lesson.status == "live" and not lesson.protected:
             reason = f"Tasks went better without it, when it was withheld from {effect.withheld:,}"
             reason += f" and shown in {effect.shown:,} (e-value {effect.evidence_against:.3g})."
             changes.append(Change.revise(lesson, source=SOURCE, reason=reason, status="retired"))

@@ -52,6 +52,8 @@ class Optimizing:
     agent: Function | None
     deployment: Deployment
     config: Config
+    traffic: Sequence[str] | None = None
+    """The episodes to use in the place of the latest."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,7 +124,7 @@ async def _search(
     scorer = replay.scorer_of(run, task, rows, asked.metric, asked.objective, asked.agent)
     bench = Bench(replay.scoring(run, scorer, rows, own_agent=bool(asked.agent)))
     with store.read() as tx:
-        earlier = attempts.of_prompt(tx, live.slug, before=job.created_at)
+        earlier = [*attempts.of_prompt(tx, live.slug, before=job.created_at), *deploy.lost_canaries(tx, live)]
         series = registry.series(tx, live.slug)
     if (trends := run.memo.get("trends")) is None:  # as they were at first, so that a resumed run asks the same
         found = {metric.name: summary(metric, scores) for (n, metric), scores in series.items() if n == live.number}
@@ -177,7 +179,11 @@ def _rows(run: Run, asked: Optimizing, data: Data | None, live: PromptVersion) -
         values, own = run.redact.deep(dict(asked.values)), callable(asked.metric)
         return prompt_rows.from_table(data, asked.wanted, live.text, values, run.redact, own_metric=own)
     with run.workspace.store.read() as tx:
-        recorded = prompt_rows.from_episodes(tx, exposures.latest(tx, live.slug, MOST_TRAFFIC)).values()
+        wanted = exposures.latest(tx, live.slug, MOST_TRAFFIC) if asked.traffic is None else asked.traffic
+        recorded = list(prompt_rows.replayable(tx, wanted).values())
+    if any(row.query for row in recorded):  # with today's lessons, so that a rewrite is left only what they do not mend
+        playbook = run.playbook()[1]
+        recorded = [replace(row, lessons=replay.lessons_for(run, playbook, row)) for row in recorded]
     needed = set(variables(live.text))
     usable = [row for row in recorded if row.case.input and needed <= row.values.keys()]
     if isinstance(asked.metric, str) and asked.metric != "judge":

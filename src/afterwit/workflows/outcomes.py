@@ -16,7 +16,9 @@ from afterwit.core.lessons import EXAMPLES_SECTION, Change, Lesson
 from afterwit.core.steps import outage_in
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
-from afterwit.store import Transaction, episodes, feedback, lessons, playbook
+from afterwit.store import Transaction, episodes, feedback, lessons, playbook, projects
+from afterwit.store.experiments import PLAYBOOK
+from afterwit.workflows import trials, trust
 from afterwit.workflows.impact import retire_if_due
 from afterwit.workflows.retiring import retire_harmful
 from afterwit.workflows.workspace import Workspace
@@ -134,6 +136,8 @@ def record_within(tx: Transaction, episode: Episode, outcome: Outcome) -> Record
     said = _feedback(tx, episode, outcome, last, output.steps)
     news = [*_votes(episode, outcome), *([said] if said != last else [])]
     fresh = feedback.append(tx, news) if news else []
+    if fresh and projects.state(tx).experiment:  # a search only reads, so a verdict must be reached here
+        trials.current(tx, PLAYBOOK, ids.now())
     served = [serving.lesson for serving in episode.served]
     before, after = earned(served, earlier), earned(served, [*earlier, *fresh])
     if outcome.example or (earlier and outcome.key == OUTCOME):
@@ -167,8 +171,9 @@ def _keep_example(tx: Transaction, episode: Episode, output: Output, *, good: bo
         example = Lesson(
             id=key, content=task, answer=output.text, section=EXAMPLES_SECTION, source="trace", episodes=(episode.id,)
         )
-        playbook.publish(tx, [Change((example,), (held,) if held else ())], "example from traffic")
-    elif held and held.status == "live" and not good:
+        changes = [Change((example,), (held,) if held else ())]
+        playbook.publish(tx, trust.admitted(tx, changes, trusted=trust.trusts(episode, output)), "example from traffic")
+    elif held and held.status != "retired" and not good:
         change = Change.revise(held, source="trace", reason="Its episode turned out a failure.", status="retired")
         playbook.publish(tx, [change], "example from traffic")
 

@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from typing import Any
 
 from afterwit.core.cases import Case
 from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import InputError
+from afterwit.core.steps import outage_in
 from afterwit.datasets import Columns, input_text
 from afterwit.prompts import render, variables
 from afterwit.redaction import Redactor
-from afterwit.store import Transaction, episodes, feedback
-from afterwit.workflows import metrics
+from afterwit.store import Transaction, autopilot, episodes, feedback, prompts
+from afterwit.workflows import metrics, recorded
 from afterwit.workflows.data import Data, Wanted, load_rows, open_table
 
 
@@ -26,6 +28,13 @@ class Row:
     history: str = ""
     user: str | None = None
     created_at: str = ""
+    steps: Sequence[Any] = ()
+    """What was recorded of its tool calls."""
+    query: str = ""
+    """What its agent searched the playbook for."""
+    lessons: str = ""
+    prompt: str = ""
+    """For a search: the prompt that was resolved under the same key."""
 
 
 def from_table(
@@ -76,6 +85,36 @@ def from_episodes(tx: Transaction, wanted: Sequence[str]) -> dict[str, Row]:
         ]
         rows[episode.id] = _row(episode, outputs.get(episode.id) or Output(episode=episode.id), latest, ratings)
     return rows
+
+
+def replayable(tx: Transaction, wanted: Sequence[str]) -> dict[str, Row]:
+    """As `from_episodes`, with the tool calls, and the prompt or search that shares each one's key.
+
+    An episode that met an outage is left out, as is one whose tool calls were not recorded whole.
+    """
+    rows, outputs = from_episodes(tx, wanted), episodes.latest_outputs(tx, wanted)
+    found = episodes.get(tx, rows)
+    keys = {episode.session for episode in found if episode.session}
+    searches, resolved = (
+        {each.session: each for each in episodes.get(tx, autopilot.under_keys(tx, keys, source).values())}
+        for source in ("recall", "prompt")
+    )
+    versions = {(each.details["prompt"], each.details["prompt_version"]) for each in resolved.values()}
+    templates = {version: prompts.version(tx, *version).text for version in versions}
+    kept = {}
+    for episode in found:
+        steps = outputs[episode.id].steps if episode.id in outputs else ()
+        if outage_in(steps) or not recorded.can_replay(steps):
+            continue
+        search = searches.get(episode.session) if episode.source == "prompt" else episode
+        row = replace(rows[episode.id], steps=steps, query=search.input if search else "")
+        if episode.source != "prompt" and (tied := resolved.get(episode.session)):
+            prompt = render(
+                templates[tied.details["prompt"], tied.details["prompt_version"]], tied.details["variables"]
+            )
+            row = replace(row, prompt=prompt, message=tied.input if tied.details["message"] else "")
+        kept[episode.id] = row
+    return kept
 
 
 def _row(episode: Episode, output: Output, said: Sequence[Feedback], ratings: Sequence[str]) -> Row:

@@ -1,4 +1,4 @@
-"""Running a prompt on rows. The model is given no tools, so no side effect can happen again."""
+"""Running a prompt on rows. No tool is run, so no side effect can happen again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,11 +11,12 @@ from afterwit.learning.generator import LONG_REPLY_TOKENS, SHORT_REPLY_TOKENS
 from afterwit.learning.plugins import Function
 from afterwit.learning.results import Answer, Result
 from afterwit.learning.scoring import Scorer
-from afterwit.models import Message, Request, UnusableReplyError
+from afterwit.models import Client, Message, Request, UnusableReplyError
 from afterwit.optimization.bench import Scoring
 from afterwit.optimization.critic import Critic
 from afterwit.prompts import render
 from afterwit.recall import Context, Index
+from afterwit.workflows import recorded, search
 from afterwit.workflows.prompt_rows import Row
 from afterwit.workflows.runs import Run
 
@@ -58,18 +59,29 @@ def scoring(run: Run, scorer: Scorer, rows: Sequence[Row], *, own_agent: bool) -
     room = SHORT_REPLY_TOKENS if scorer.labelled else LONG_REPLY_TOKENS
 
     async def score(template: str, cases: Sequence[Case], stage: str) -> Sequence[Result]:
-        async def answer(text: str, _: Context) -> Answer:
+        async def answered(text: str, _: Context) -> Answer:
             row = by_input[text]
             prompt = render(template, row.values)
             if client is None:
                 return await scorer.agent(row.message or text, _Prompted(prompt=prompt))
-            system, question = (prompt, row.message) if row.message else ("", prompt)
-            try:
-                reply = await client.complete(Request(system, (Message("user", question),), max_tokens=room))
-            except UnusableReplyError:
-                return Answer("")  # a prompt that makes the model ramble or refuse is to blame for it
-            return Answer(run.redact(reply.text))
+            return await answer(run, client, prompt, row, room)
 
-        return await replace(scorer, agent=answer).run(no_playbook, cases, stage)
+        return await replace(scorer, agent=answered).run(no_playbook, cases, stage)
 
     return score
+
+
+async def answer(run: Run, client: Client, prompt: str, row: Row, room: int = LONG_REPLY_TOKENS) -> Answer:
+    """The row's lessons follow the prompt."""
+    whole = "\n\n".join(filter(None, (prompt, row.lessons)))
+    system, question = (whole, row.message) if row.message else ("", whole)
+    request = Request(system, (Message("user", question),), max_tokens=room)
+    try:
+        return Answer(run.redact(await recorded.answer(client, request, row.steps, run.redact)))
+    except UnusableReplyError:
+        return Answer("")  # a prompt that makes the model ramble or refuse is to blame for it
+
+
+def lessons_for(run: Run, playbook: Index, row: Row) -> str:
+    """What the row's search would find in this playbook."""
+    return search.text_for(playbook, run.settings, row.query) if row.query else ""

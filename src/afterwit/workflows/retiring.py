@@ -27,7 +27,7 @@ def retire_harmful(tx: Transaction, suspects: Sequence[str]) -> Sequence[Lesson]
         changes += [
             Change.revise(lesson, source=HARM_SOURCE, reason=reason, status="retired")
             for lesson in lessons.current(tx, [key])
-            if lesson.status == "live" and not lesson.pinned and harmed >= bar * 2**pardons
+            if lesson.status == "live" and not lesson.protected and harmed >= bar * 2**pardons
         ]
     return playbook.publish(tx, changes, "retire harmful lessons").written if changes else ()
 

@@ -1,10 +1,10 @@
 """Searching the playbook, and logging what was shown so that feedback can find it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from afterwit.coldstart import spool
 from afterwit.core import ids
@@ -20,6 +20,9 @@ from afterwit.recall.search import search as find
 from afterwit.settings import Settings
 from afterwit.workflows.workspace import Workspace
 
+if TYPE_CHECKING:
+    from afterwit.workflows.arms import Drawn
+
 FRAME_TOKENS = 20
 DRAIN_SUFFIX = "00"
 """One search in 256 empties the spool, in case nothing else ever writes."""
@@ -34,6 +37,7 @@ class Search:
     intent: str | None
     settings: Mapping[str, Any]
     """For this search alone: top_k, threshold, recall_tokens, exploration_rate."""
+    rules_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +100,11 @@ def look_up(workspace: Workspace, search: Search) -> list[Hit]:
     return find(index, query, Random(0))
 
 
+def text_for(index: Index, chosen: Settings, query: str) -> str:
+    """What a plain search of this index would put in a prompt."""
+    return marked(render(find(index, _query(chosen, Search(query, None, (), (), None, {}), explore=False), Random(0))))
+
+
 def recall(
     workspace: Workspace,
     search: Search,
@@ -116,18 +125,19 @@ def recall(
         user=user_key(user),
         details={"intent": query.intent} if query.intent else {},
     )
-    log: Callable[[Episode], None] = partial(_log, workspace)
-    if workspace.state().experiment:
-        from afterwit.workflows import trials
-
-        version, log = trials.playbook_arm(workspace, episode)
-        version, index = workspace.playbook(chosen, version)
-    hits = find(index, query, random)
     drawn = lots(workspace, chosen, episode.session, random)
-    holdout = drawn.holdout(hits) if drawn else None
-    hits = [hit for hit in hits if not holdout or hit.id not in holdout.withheld]
+    if trial := _trial(workspace, episode):
+        treated, enrols = trial.arm.treated, True
+        tried = workspace.playbook(chosen, trial.candidate)[1] if treated or trial.affected_only else index
+        if trial.affected_only:  # with the same luck on both sides, so that it cannot depend on the arm
+            enrols = len({render(_shown(find(side, query, copy(random)), drawn)) for side in (index, tried)}) > 1
+        version, index = (trial.candidate, tried) if treated else (version, index)
+        episode = replace(episode, arm=trial.arm._replace(enrols=enrols))
+    selected = find(index, query, random)
+    hits = _shown(selected, drawn)
     served = tuple(Serving(hit.id, hit.factors.probability * (drawn.chance(hit) if drawn else 1)) for hit in hits)
-    log(replace(episode, version=version, served=served, holdout=holdout))
+    holdout = drawn.holdout(selected) if drawn else None
+    _log(workspace, replace(episode, version=version, served=served, holdout=holdout))
     neighbours = _neighbours(index, hits, drawn) if expand else None
     return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()))
 
@@ -139,8 +149,27 @@ def lots(workspace: Workspace, chosen: Settings, session: str | None, random: Ra
     return Lots(chosen.holdout_rate, (workspace.scope.project_id, session or random.getrandbits(128)))
 
 
+def _shown(selected: Sequence[Hit], drawn: Lots | None) -> list[Hit]:
+    """A withheld lesson's slot stays empty. Filling it would measure the lesson against its runner-up."""
+    return [hit for hit in selected if not (drawn and drawn.withholds(hit))]
+
+
+def _trial(workspace: Workspace, episode: Episode) -> "Drawn | None":
+    if not (experiment := workspace.state().experiment):
+        return None
+    from afterwit.workflows import arms
+
+    return arms.draw(workspace, experiment, episode)
+
+
 def _prepare(workspace: Workspace, chosen: Settings, search: Search, *, explore: bool) -> tuple[Query, int, Index]:
-    query = Query(
+    query = _query(chosen, search, explore=explore)
+    text = workspace.redactor(chosen, traffic=True)(without_injected(search.text) or search.text)
+    return replace(query, text=text.strip()), *workspace.playbook(chosen)
+
+
+def _query(chosen: Settings, search: Search, *, explore: bool) -> Query:
+    return Query(
         text=search.text,
         limit=chosen.top_k,
         threshold=chosen.threshold,
@@ -149,10 +178,9 @@ def _prepare(workspace: Workspace, chosen: Settings, search: Search, *, explore:
         domains=_names(search.domains),
         blocked_domains=_names(search.blocked_domains),
         intent=search.intent,
+        rules_only=search.rules_only,
         exploration_rate=chosen.exploration_rate if explore else None,
     )
-    text = workspace.redactor(chosen, traffic=True)(without_injected(search.text) or search.text)
-    return replace(query, text=text.strip()), *workspace.playbook(chosen)
 
 
 def _names(given: Sequence[str]) -> tuple[str, ...]:
@@ -169,10 +197,10 @@ def _neighbours(index: Index, hits: Sequence[Hit], drawn: Lots | None) -> list[N
 
 def _log(workspace: Workspace, episode: Episode) -> None:
     if isinstance(workspace.database, str):  # feedback may come from a machine that cannot see our spool
-        from afterwit.store import episodes
+        from afterwit.workflows import arms
 
         with workspace.store.write() as tx:
-            episodes.append(tx, [episode])
+            arms.admit(tx, [episode])
         return
     spool.append(workspace.folder / "spool", episode)
     if episode.id.endswith(DRAIN_SUFFIX):

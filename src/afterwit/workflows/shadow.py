@@ -23,12 +23,14 @@ from afterwit.workflows.runs import Run
 MOST_ROWS = 2_000
 
 
-async def score(run: Run, name: str, metric: str | Function | None, objective: str) -> Experiment:
+async def score(
+    run: Run, name: str, metric: str | Function | None, objective: str, *, most_rows: int = MOST_ROWS
+) -> Experiment:
     """Each user's first input that still waits. Both versions answer it afresh, so that they meet on equal terms."""
-    store, run.kind = run.workspace.store, "shadow"
-    with store.write() as tx:
+    run.kind = "shadow"
+    with run.workspace.write_with_spool() as tx:
         stored = trials.advance(tx, experiments.get(tx, name), ids.now())
-        waiting = experiments.unclosed(tx, name, ids.now(), MOST_ROWS) if stored.plan["shadow"] else []
+        waiting = experiments.unclosed(tx, name, ids.now(), most_rows) if stored.plan["shadow"] else []
         rows = prompt_rows.from_episodes(tx, [item.episode_id for item in waiting])
         numbers = (stored.candidate, stored.baseline)
         sides = [str(n) if stored.slug == PLAYBOOK else prompts.version(tx, stored.slug, n).text for n in numbers]

@@ -1,21 +1,32 @@
 """An experiment within one transaction: catching up with feedback, acting on the verdict, and assigning a user.
 
-Nothing runs in the background. Whoever serves, scores or looks takes in the feedback that came since the last one did.
+It needs no worker. Whoever serves, scores or looks takes in the feedback that came since the last one did.
 """
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
-from afterwit.core import ids
 from afterwit.core.credit import METRIC
 from afterwit.core.episodes import Episode
-from afterwit.core.text import digest
 from afterwit.experiments import Canary, Finding, Plan, Unit
+from afterwit.experiments.canary import unit_of
 from afterwit.stats import PairedTest
-from afterwit.store import Transaction, episodes, experiments, exposures, playbook, projects, prompts
+from afterwit.store import (
+    Transaction,
+    experiments,
+    playbook,
+    projects,
+    prompts,
+    readings,
+    webhooks,
+)
 from afterwit.store.experiments import PLAYBOOK, Assignment, Status, Stored
-from afterwit.workflows.workspace import Workspace
+from afterwit.workflows import trust
+
+_EVENTS: dict[Status, webhooks.Event] = {
+    "rolled_back": "experiment.rolled_back",
+    "awaiting_approval": "experiment.awaiting_approval",
+}
 
 
 def shifted(time: str, **delta: float) -> str:
@@ -52,6 +63,10 @@ def advance(tx: Transaction, stored: Stored, now: str) -> Stored:
         stored = replace(stored, evidence=canary.state(), feedback_clock=projects.state(tx).feedback_clock)
         finding = canary.finding()
     stored = _act(tx, stored, plan, finding, now)
+    if stored.evidence != before.evidence or plan.shadow:
+        readings.note(tx, stored, now)
+    if stored.status != before.status:
+        announce(tx, stored)
     if stored != before:
         experiments.save(tx, stored)
     return stored
@@ -61,32 +76,17 @@ def enrol(tx: Transaction, stored: Stored | None, episode: Episode) -> tuple[str
     """The episode's unit, if it is in the experiment, and whether it gets the candidate."""
     if stored is None or stored.status != "running":
         return None, False
-    name = digest(episode.user or episode.session or episode.id)
+    name = unit_of(episode)
     if known := experiments.assignment(tx, stored.id, name):
         return name, bool(known.record.get("treated"))
     plan, record = Plan.from_dict(stored.plan), {}
     if not plan.shadow:
         canary = Canary(plan, stored.evidence)
-        record = asdict(canary.assign(stored.id if plan.seed is None else plan.seed, name))
+        arm = episode.arm
+        record = asdict(canary.enter(arm.treated, arm.share) if arm else canary.assign(stored.id, name))
         experiments.save(tx, replace(stored, evidence=canary.state()))
     experiments.save_assignments(tx, stored.id, [Assignment(name, episode.id, record, False, episode.created_at)])
     return name, bool(record.get("treated"))
-
-
-def playbook_arm(workspace: Workspace, episode: Episode) -> tuple[int, Callable[[Episode], None]]:
-    """The version to search, and how to log the episode once its lessons are known."""
-    with workspace.store.write() as tx:
-        now = ids.now()
-        stored = current(tx, PLAYBOOK, now)
-        unit, treated = enrol(tx, stored, replace(episode, created_at=now))
-        version = stored.candidate if stored and treated else live_version(tx, PLAYBOOK)
-
-    def log(served: Episode) -> None:
-        with workspace.store.write() as tx:
-            episodes.append(tx, [served])
-            exposures.append(tx, served, PLAYBOOK, version, stored.id if stored and unit else None, unit)
-
-    return version, log
 
 
 def ended(stored: Stored, status: Status, reason: str, now: str) -> Stored:
@@ -95,11 +95,22 @@ def ended(stored: Stored, status: Status, reason: str, now: str) -> Stored:
 
 def promoted(tx: Transaction, stored: Stored, reason: str, now: str) -> Stored:
     if stored.slug == PLAYBOOK:
+        former = live_version(tx, PLAYBOOK)
         playbook.serve(tx, stored.candidate)
+        trust.carry_over(tx, former, stored.baseline)
         playbook.mark_proven(tx, [stored.candidate] if stored.verdict == "better" else [])
     else:
         prompts.serve(tx, stored.slug, stored.candidate)
     return ended(stored, "promoted", reason, now)
+
+
+def announce(tx: Transaction, stored: Stored) -> None:
+    """Tell the webhooks of an experiment's new status, if it is one that calls for a person."""
+    if event := _EVENTS.get(stored.status):
+        versions = {"baseline": stored.baseline, "candidate": stored.candidate}
+        webhooks.announce(
+            tx, event, experiment=stored.id, prompt=stored.slug or None, verdict=stored.verdict, **versions
+        )
 
 
 def _catch_up(tx: Transaction, stored: Stored, canary: Canary, now: str) -> None:
@@ -142,7 +153,7 @@ def _act(tx: Transaction, stored: Stored, plan: Plan, finding: Finding, now: str
         return stored
     if finding.verdict == "better" and stored.status == "running" and stored.verdict is None:
         stored = replace(stored, verdict="better")
-        if live != stored.baseline:
+        if live != stored.baseline and not (stored.slug == PLAYBOOK and trust.serve_alike(tx, live, stored.baseline)):
             reason += f" Version {live} went live meanwhile, and approving drops its changes."
         elif not plan.approval:
             return promoted(tx, stored, reason, now)

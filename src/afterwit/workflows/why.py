@@ -1,6 +1,6 @@
 """The story behind one answer: the prompt, the lessons, the model and the tool calls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ from afterwit.prompts import render
 from afterwit.store import Transaction, episodes, exposures, feedback, lessons, prompts
 from afterwit.workflows.serving import SOURCE
 from afterwit.workflows.workspace import Workspace
+
+Heads = Callable[[int, Collection[str]], Mapping[str, int]]
+"""The revision of each of these lessons in a version, from a caller who has that at hand."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -78,7 +81,7 @@ class Story:
         return asdict(self)
 
 
-def why(workspace: Workspace, name: str) -> Story:
+def why(workspace: Workspace, name: str, heads_of: Heads | None = None) -> Story:
     """`name` is an episode's id, or the caller's own key for it."""
     with workspace.write_with_spool():
         pass
@@ -90,7 +93,7 @@ def why(workspace: Workspace, name: str) -> Story:
         trials = episodes.experiments_of(tx, keys)
         served = tuple(_prompt(tx, each, trials.get(each.id)) for each in members if each.source == SOURCE)
         searches = [each for each in members if each.source != SOURCE]
-        used = _lessons(tx, searches, [{item.key: item for item in said[key]} for key in keys])
+        used = _lessons(tx, searches, [{item.key: item for item in said[key]} for key in keys], heads_of)
     steps = max((output.steps for output in outputs), key=len, default=())
     calls = tuple(
         ToolUse(tool=call.tool, failed=call.failed, code=call.code, duration_ms=call.duration_ms, step=step)
@@ -144,7 +147,7 @@ def _search(episode: Episode, experiment: str | None) -> SearchMade:
 
 
 def _lessons(
-    tx: Transaction, searches: Sequence[Episode], said: Sequence[Mapping[str, Feedback]]
+    tx: Transaction, searches: Sequence[Episode], said: Sequence[Mapping[str, Feedback]], heads_of: Heads | None
 ) -> tuple[LessonUsed, ...]:
     reports = [item for by_key in said for item in by_key.values()]
     applied = {key for item in reports for key in item.applied}
@@ -157,7 +160,10 @@ def _lessons(
     for episode in searches:
         for item in episode.holdout.lessons if episode.holdout else ():
             chosen.setdefault(item.lesson, (episode.version, None, item.withheld))
-    heads = {version: lessons.heads_of(tx, version) for version in {version for version, _, _ in chosen.values()}}
+    heads = {
+        number: heads_of(number, chosen) if heads_of else lessons.heads_of(tx, number)
+        for number in {each[0] for each in chosen.values()}
+    }
     now = {lesson.id: (lesson.content, lesson.answer, lesson.status) for lesson in lessons.current(tx, chosen)}
     used = []
     for key, (version, probability, withheld) in chosen.items():

@@ -66,7 +66,7 @@ class Workspace:
         self.names_server = bool(first.server_url or first.token)
         self.live = LiveIndex(self)
         self._candidate = CandidateIndex(self)
-        self._glance = None if isinstance(self.database, str) else Glance(self.database, self.scope.project_id)
+        self.glance = None if isinstance(self.database, str) else Glance(self.database, self.scope.project_id)
         self._store: Store | None = None
         self._lock = threading.Lock()
 
@@ -107,11 +107,11 @@ class Workspace:
     @contextmanager
     def write_with_spool(self) -> Iterator["Transaction"]:
         """A write transaction in which every search that was logged so far, by any process, is an episode."""
-        from afterwit.store import episodes
+        from afterwit.workflows import arms
 
         with self.store.write() as tx:
             waiting = spool.waiting(self.folder / "spool")
-            episodes.append(tx, list(waiting.values()))
+            arms.admit(tx, list(waiting.values()))
             yield tx
         for path in waiting:
             path.unlink(missing_ok=True)
@@ -124,13 +124,13 @@ class Workspace:
 
     def close(self) -> None:
         self.live.save()
-        if self._glance:
-            self._glance.close()
+        if self.glance:
+            self.glance.close()
         if self._store and not self._shared:
             self._store.database.close()
 
     def _row(self) -> tuple[State, dict[str, Any]]:
-        if self._glance and (row := self._glance()):
+        if self.glance and (row := self.glance()):
             return row
         from afterwit.store import projects
 
