@@ -126,8 +126,18 @@ class Database:
         except (IntegrityError, ProgrammingError):
             raise  # our own mistake, which a traceback explains best
         except (DBAPIError, PoolTimeoutError, OSError) as error:
-            cause = first_line(getattr(error, "orig", error))
-            raise StoreError(f"The store at {self.name} cannot be used: {cause}") from error
+            cause = getattr(error, "orig", error)
+            problem = first_line(cause).removesuffix(".")
+            raise StoreError(f"The store at {self.name} cannot be used: {problem}.{_advice(cause)}") from error
+
+
+def _advice(cause: BaseException) -> str:
+    name = getattr(cause, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return " The disk may be full: make room, and run it again."
+    if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")) or isinstance(cause, PermissionError):
+        return " Make it writable, or set AFTERWIT_HOME."
+    return ""
 
 
 def new_engine(url: URL, pool_size: int) -> Engine:

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from sqlalchemy import Table
 
 from afterwit.core.injection import with_texts
-from afterwit.store import attempts, feedback, lessons, projects, schema
+from afterwit.store import attempts, feedback, lessons, projects, schema, trainings
 from afterwit.store.schema import episodes, jobs, outputs, revisions, servings, texts, vectors
+from afterwit.store.schema.work import teachers
 from afterwit.store.scope import Transaction
 from afterwit.store.texts import TextWriter
 
@@ -21,7 +22,8 @@ _MERGED = "Merged into "
 def episodes_of_user(tx: Transaction, user: str) -> set[str]:
     asked = tx.rows(tx.select(episodes, episodes.c.id).where(episodes.c.user == user))
     reported = tx.rows(tx.select(outputs, outputs.c.episode_id).where(outputs.c.user == user))
-    return {row[0] for row in (*asked, *reported)}
+    expired = tx.rows(tx.select(teachers, teachers.c.episode_id).where(teachers.c.user == user))
+    return {row[0] for row in (*asked, *reported, *expired)}
 
 
 def episodes_of_same_trace(tx: Transaction, wanted: Collection[str]) -> set[str]:
@@ -71,28 +73,41 @@ def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[
     credit = feedback.credit(tx, lesson_ids)
     # Refused edits and the steps of unfinished jobs hold models' words about rows that they do not name.
     freed = {row[0] for row in tx.rows(tx.select(schema.rejections, schema.rejections.c.edit_id))}
-    freed |= attempts.forget_traffic(tx)
+    freed |= attempts.forget_traffic(tx) | trainings.forget_words(tx)
     tx.delete(schema.rejections)
     tx.delete(schema.job_steps)
-    tx.delete_among(jobs, jobs.c.episode_id, episode_ids)
+    tx.delete(schema.access.receipts)
     tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
     tx.update(jobs, jobs.c.result.is_not(None), result=None)
-    freed |= _delete(tx, episodes, "id", episode_ids)
+    tx.update(jobs, jobs.c.status == "failed", arguments=None)
+    freed |= delete_episodes(tx, episode_ids)
     for table in schema.metadata.sorted_tables:
-        if "episode_id" in table.c and table is not jobs:
-            freed |= _delete(tx, table, "episode_id", episode_ids)
         if "lesson_id" in table.c and table is not servings:
             freed |= _delete(tx, table, "lesson_id", lesson_ids)
     # Other episodes' feedback still names these lessons, and revising or erasing it subtracts from these counts.
     counts = {key: {n: v for n, v in asdict(held).items() if v and n.startswith("n_")} for key, held in credit.items()}
     feedback.add_credit(tx, {key: count for key, count in counts.items() if count})
     freed |= _unquote(tx, sorted((rule for rule in rules if len(rule) >= LEAST_QUOTE_LENGTH), key=len, reverse=True))
+    free_texts(tx, freed)
+    tx.update(schema.projects, erasures=projects.state(tx).erasures + 1)
+
+
+def delete_episodes(tx: Transaction, wanted: Collection[str]) -> set[str]:
+    """With every row that names them. Returns the ids of the texts that they pointed at."""
+    freed = _delete(tx, episodes, "id", wanted)
+    for table in schema.metadata.sorted_tables:
+        if "episode_id" in table.c:
+            freed |= _delete(tx, table, "episode_id", wanted)
+    return freed
+
+
+def free_texts(tx: Transaction, freed: set[str]) -> None:
+    """Delete those that nothing points at any more."""
     for table in schema.metadata.sorted_tables:
         for column in schema.text_columns(table):
-            freed -= {row[0] for row in tx.rows_among(tx.select(table, column).distinct(), column, freed)}
+            freed = freed - {row[0] for row in tx.rows_among(tx.select(table, column).distinct(), column, freed)}
     tx.delete_among(texts, texts.c.id, freed)
     tx.delete_among(vectors, vectors.c.text_id, freed)
-    tx.update(schema.projects, erasures=projects.state(tx).erasures + 1)
 
 
 def _unquote(tx: Transaction, rules: Sequence[str]) -> set[str]:

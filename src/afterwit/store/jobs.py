@@ -1,7 +1,7 @@
 """Long work as a job whose finished steps are kept, so that running it again repeats nothing."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
@@ -9,7 +9,7 @@ from sqlalchemy import func
 
 from afterwit.core import ids
 from afterwit.store.schema import job_steps, jobs
-from afterwit.store.scope import Query, Store, Transaction
+from afterwit.store.scope import IN_LIMIT, Query, Store, Transaction
 
 Status = Literal["pending", "running", "stopped", "failed", "done"]
 
@@ -48,6 +48,18 @@ def of_kind(tx: Transaction, kind: str, status: Status, *, limit: int | None = N
     return _read(tx, query.order_by(jobs.c.created_at).limit(limit))
 
 
+def least_tried(tx: Transaction, kind: str, limit: int | None) -> list[Job]:
+    """Of those that wait."""
+    query = _query(tx).where(jobs.c.kind == kind, jobs.c.status == "pending")
+    return _read(tx, query.order_by(jobs.c.attempts, jobs.c.updated_at, jobs.c.created_at).limit(limit))
+
+
+def as_now(tx: Transaction, known: Sequence[Job]) -> list[Job]:
+    """In the same order, without those that have been erased."""
+    now = {row.id: Job(**row._asdict()) for row in tx.rows_among(_query(tx), jobs.c.id, (job.id for job in known))}
+    return [now[job.id] for job in known if job.id in now]
+
+
 def counts(tx: Transaction) -> Counter[tuple[str, str]]:
     """How many jobs there are of each kind and status."""
     query = tx.select(jobs, jobs.c.kind, jobs.c.status, func.count()).group_by(jobs.c.kind, jobs.c.status)
@@ -57,19 +69,19 @@ def counts(tx: Transaction) -> Counter[tuple[str, str]]:
 def move(tx: Transaction, moved: Iterable[Job], status: Status, error: str | None = None) -> None:
     """Unlike `save`, this does not bring back a job that has been erased."""
     started = jobs.c.attempts + int(status == "running")
-    for job in moved:
-        tx.update(jobs, jobs.c.id == job.id, status=status, error=error, attempts=started, updated_at=ids.now())
+    keys = [job.id for job in moved]
+    for start in range(0, len(keys), IN_LIMIT):
+        among = jobs.c.id.in_(keys[start : start + IN_LIMIT])
+        tx.update(jobs, among, status=status, error=error, attempts=started, updated_at=ids.now())
 
 
-def held(tx: Transaction, claimed: Iterable[Job]) -> list[Job]:
+def held(tx: Transaction, claimed: Sequence[Job]) -> list[Job]:
     """Those that nobody has finished, erased or taken over since they were moved from pending to running."""
-    expected = {job.id: job for job in claimed}
-    query = tx.select(jobs, jobs.c.id, jobs.c.attempts, jobs.c.status)
-    now = {row.id: (row.status, row.attempts) for row in tx.rows_among(query, jobs.c.id, expected)}
-    return [job for job in expected.values() if now.get(job.id) == ("running", job.attempts + 1)]
+    running = {job.id: job.attempts for job in as_now(tx, claimed) if job.status == "running"}
+    return [job for job in claimed if running.get(job.id) == job.attempts + 1]
 
 
-def put_back(tx: Transaction, claimed: Iterable[Job], error: str | None) -> None:
+def put_back(tx: Transaction, claimed: Sequence[Job], error: str | None) -> None:
     """To wait again, as if never tried: what stopped them was no fault of theirs."""
     for job in held(tx, claimed):
         tx.update(jobs, jobs.c.id == job.id, status="pending", error=error, attempts=job.attempts)

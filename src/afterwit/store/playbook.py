@@ -8,10 +8,12 @@ from sqlalchemy import func
 
 from afterwit.core import ids
 from afterwit.core.lessons import Change, Lesson, Rejection, Version
-from afterwit.store import lessons, projects, schema
+from afterwit.store import lessons, projects, schema, webhooks
 from afterwit.store.schema import heads, rejections, revisions, versions
 from afterwit.store.scope import Transaction
 from afterwit.store.texts import TextReader, TextWriter
+
+MOST_ANNOUNCED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ def publish(
     known = {lesson.id: lesson for lesson in lessons.current(tx, (lesson.id for lesson in proposed))}
     same = lessons.with_keys(tx, (lesson.key for lesson in proposed))
     holders = {lesson.key: lesson for lesson in same if lesson.status != "retired"}
+    waited = {lesson.id for lesson in known.values() if lesson.status == "pending"}
     written: dict[str, Lesson] = {}
     twins: dict[str, Lesson] = {}
     stale = []
@@ -62,6 +65,8 @@ def publish(
     stored = write_version(tx, projects.state(tx).live_version, written.values(), note, evidence or {})
     number = stored[0].version
     _move(tx, number, dict.fromkeys(written, number))
+    if held := [lesson.id for lesson in stored if lesson.status == "pending" and lesson.id not in waited]:
+        webhooks.announce(tx, "lessons.awaiting_approval", count=len(held), lessons=held[:MOST_ANNOUNCED])
     return Published(number, stored, twins, tuple(stale))
 
 

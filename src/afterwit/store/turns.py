@@ -1,5 +1,6 @@
 """Which workers are alive, which projects have work for them, and who holds each project's turn at a duty."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -81,7 +82,8 @@ def beat(connection: Connection, worker: str) -> dict[str, int]:
     """Returns every worker's count of beats."""
     own = workers.update().where(workers.c.id == worker)
     if not connection.execute(own.values(beats=workers.c.beats + 1, seen_at=ids.now())).rowcount:
-        connection.execute(workers.insert(), {"id": worker, "beats": 0, "seen_at": ids.now()})
+        # A worker that was struck off must not come back with the count that it died with.
+        connection.execute(workers.insert(), {"id": worker, "beats": secrets.randbits(48), "seen_at": ids.now()})
     return {row.id: row.beats for row in connection.execute(select(workers))}
 
 

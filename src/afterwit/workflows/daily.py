@@ -8,7 +8,8 @@ from typing import Literal
 
 from afterwit.models import BudgetError
 from afterwit.settings import Settings
-from afterwit.store import Transaction, quotas
+from afterwit.store import Transaction, quotas, webhooks
+from afterwit.store.database import fenced
 from afterwit.workflows.workspace import Workspace
 
 DAY = 86_400
@@ -33,19 +34,32 @@ class DailyBudget:
     def __init__(self, workspace: Workspace, chosen: Settings, clock: Callable[[], float] = time.time) -> None:
         self._store, self._chosen, self._clock = workspace.store, chosen, clock
         self._midnight = self._next_midnight()
+        self.refusal: DailyBudgetError | None = None
+        """Why the last call was refused, if it was."""
 
     def reserve(self, tokens: int, cost: float) -> None:
         self._midnight, chosen = self._next_midnight(), self._chosen
         with self._store.write() as tx:
             if not self._charge(tx, "tokens", tokens, chosen.daily_tokens):
-                raise DailyBudgetError("tokens", chosen.daily_tokens)
-            if not self._charge(tx, "cost", round(cost * MICRO), chosen.daily_cost * MICRO):
-                raise DailyBudgetError("cost", chosen.daily_cost)
+                self.refusal = DailyBudgetError("tokens", chosen.daily_tokens)
+            elif not self._charge(tx, "cost", round(cost * MICRO), chosen.daily_cost * MICRO):
+                self._charge(tx, "tokens", -tokens, math.inf)
+                self.refusal = DailyBudgetError("cost", chosen.daily_cost)
+            else:
+                self.refusal = None
+        if self.refusal:
+            raise self.refusal
 
     def adjust(self, tokens: int, cost: float) -> None:
-        with self._store.write(synced=False) as tx:
+        with fenced(None), self._store.write(synced=False) as tx:  # it is spent, whoever holds the turn now
             self._charge(tx, "tokens", tokens, math.inf)
             self._charge(tx, "cost", round(cost * MICRO), math.inf)
+
+    def announce(self, tx: Transaction) -> None:
+        """When a run ends on a refusal, and once a day. One that is refused only while calls are in flight goes on."""
+        if self.refusal and self._charge(tx, "announced", 1, 1):
+            name = f"daily_{self.refusal.limit}"
+            webhooks.announce(tx, "budget.spent", setting=name, limit=getattr(self._chosen, name))
 
     def spent(self) -> Today:
         with self._store.read() as tx:

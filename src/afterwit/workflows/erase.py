@@ -1,5 +1,6 @@
 """Destroying data on request: the one operation that cannot be undone."""
 
+import shutil
 from dataclasses import dataclass
 
 from afterwit.coldstart import spool
@@ -28,6 +29,7 @@ def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user
         episodes, derived = _targets(tx, episode, lesson, user)
         erasing.erase(tx, episodes, derived)
     spool.delete_remains(workspace.folder / "spool")
+    shutil.rmtree(workspace.folder / "tasks", ignore_errors=True)  # what hooks have noted, and could store again
     workspace.live.forget()
     refresh_mirrors(workspace)
     workspace.store.database.scrub()

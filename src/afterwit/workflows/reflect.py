@@ -1,5 +1,6 @@
 """Working through the traces that wait for a model."""
 
+import time
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ from afterwit.learning.results import Answer, Result
 from afterwit.learning.traces import TraceReflector, suspects
 from afterwit.recall import Context
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, playbook, projects
+from afterwit.store.database import StoreError
 from afterwit.store.jobs import Job
 from afterwit.workflows import anchoring, trust
 from afterwit.workflows.retiring import retire_harmful
@@ -30,8 +32,11 @@ from afterwit.workflows.traces import REFLECT
 BATCH = 32
 ALONE_FROM = 2
 """After so many attempts a trace is sent by itself."""
+MOST_ATTEMPTS = 20
+"""After so many it is set aside, even if it always looked like an outage."""
+MOST_IN_TURN = 2_048
 LEASE = timedelta(minutes=30)
-"""After this long, a job that is still running is taken to have lost its process."""
+"""After this long, a job that is still running is taken to have lost its process. Workers know sooner."""
 
 
 @dataclass
@@ -49,8 +54,11 @@ class Reflected:
         return Counter(change.kind for change in self.changes)
 
 
-async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
-    """An outage or a spent budget leaves traces waiting. One that cannot be reflected on is set aside as failed."""
+async def reflect(run: Run, *, retry_failed: bool, seconds: float | None = None) -> Reflected:
+    """An outage or a spent budget leaves traces waiting. One that cannot be reflected on is set aside as failed.
+
+    After `seconds`, no new batch is started.
+    """
     done, store = Reflected(), run.workspace.store
     if not (model := run.settings.model or run.settings.reflector_model):
         done.problem = "No model is set. Set one, then run `afterwit learn --pending`."
@@ -58,9 +66,9 @@ async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
     run.settings = replace(run.settings, model=model)
     with store.write() as tx:
         jobs.move(tx, jobs.of_kind(tx, REFLECT, "failed") if retry_failed else [], "pending")
-        plan = _plan(tx)
-    counted = 0
-    while plan:
+        plan = _plan(tx, None if seconds is None else MOST_IN_TURN)
+    counted, started, late = 0, time.monotonic(), False
+    while plan and not late and not done.interrupted:
         batch, others = _claim(run, plan.popleft())
         plan.extendleft([others] if others else [])
         if not batch:
@@ -69,28 +77,37 @@ async def reflect(run: Run, *, retry_failed: bool) -> Reflected:
         try:
             plan.extendleft(await _learn(run, batch, done))
         except BaseException as error:
-            problem = run.redact(first_line(error))
-            # The model has just served other traces, and never this one: that is no outage.
-            poison = just_served and batch[0].attempts >= ALONE_FROM and not getattr(error, "fatal", False)
-            outage = isinstance(error, AfterwitError) and not poison
-            if isinstance(error, Exception) and not outage:
-                with store.write() as tx:
-                    plan.extendleft(_set_aside(tx, batch, problem, done, alone=len(batch) == 1))
-                continue
             with store.write() as tx:
-                jobs.move(tx, batch, "pending", problem)
-            if not outage:
+                plan.extendleft(_after(tx, error, run.redact(first_line(error)), batch, done, just_served=just_served))
+            if not isinstance(error, Exception):
                 raise
-            done.problem, done.interrupted = problem, True
-            break
+        late = seconds is not None and time.monotonic() - started >= seconds
     return done
 
 
-def _plan(tx: Transaction) -> deque[list[Job]]:
+def _after(
+    tx: Transaction, error: BaseException, problem: str, batch: list[Job], done: Reflected, *, just_served: bool
+) -> list[list[Job]]:
+    """Settle a batch that raised. Returns the batches that are still to do."""
+    blameless = getattr(error, "fatal", False) or isinstance(error, StoreError) or not isinstance(error, Exception)
+    # If the model has just served other traces, and never this one, that is no outage.
+    poison = batch[0].attempts >= (ALONE_FROM if just_served else MOST_ATTEMPTS - 1)
+    held = jobs.held(tx, batch)  # a commit that seemed to fail may have finished them
+    if blameless:
+        jobs.put_back(tx, held, problem)
+    elif poison or not isinstance(error, AfterwitError):
+        return _set_aside(tx, held, problem, done, alone=len(batch) == 1)
+    else:
+        jobs.move(tx, held, "pending", problem)
+    done.problem, done.interrupted = problem, True
+    return []
+
+
+def _plan(tx: Transaction, most: int | None) -> deque[list[Job]]:
     """Those that were tried least go first, so that no trace can hold up the rest."""
     lapsed = (datetime.now(UTC) - LEASE).isoformat()
     jobs.move(tx, [job for job in jobs.of_kind(tx, REFLECT, "running") if job.updated_at < lapsed], "pending")
-    waiting = sorted(jobs.of_kind(tx, REFLECT, "pending"), key=lambda job: (job.attempts, job.updated_at))
+    waiting = jobs.least_tried(tx, REFLECT, most)
     plan: deque[list[Job]] = deque()
     for attempts, alike in groupby(waiting, lambda job: job.attempts):
         while batch := list(islice(alike, BATCH if attempts < ALONE_FROM else 1)):
@@ -104,7 +121,7 @@ def _claim(run: Run, wanted: Sequence[Job]) -> tuple[list[Job], list[Job]]:
     Trusted traces never share a prompt with others, whose text could then steer what goes live.
     """
     with run.workspace.store.write() as tx:
-        free = [job for each in wanted for job in jobs.with_key(tx, each.key) if job.status == "pending"]
+        free = [job for job in jobs.as_now(tx, wanted) if job.status == "pending"]
         doubted = _untrusted(tx, free)
         batch = [job for job in free if job.episode_id not in doubted] or free
         jobs.move(tx, batch, "running")
@@ -143,8 +160,9 @@ async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]
     changes = [_placed(change, domains, root) for change in curation.changes]
     changes = changes if trusted else [_traced(change, studied) for change in changes]
     with store.write() as tx:
-        if projects.state(tx).erasures != erasures:  # what the model wrote may hold what has just been erased
-            jobs.move(tx, batch, "pending")
+        # What the model wrote may hold what has just been erased, or what another process has learned meanwhile.
+        if projects.state(tx).erasures != erasures or jobs.held(tx, batch) != batch:
+            jobs.put_back(tx, batch, None)
             return [batch]
         changes = trust.admitted(tx, changes, trusted=trusted)
         published = playbook.publish(tx, changes, "learn")

@@ -10,7 +10,7 @@ from afterwit.core.errors import InputError
 from afterwit.experiments import Metric
 from afterwit.prompts import check_slug, check_template, diff
 from afterwit.stats import estimate
-from afterwit.store import Transaction, experiments, exposures, prompts
+from afterwit.store import Transaction, experiments, exposures, prompts, webhooks
 from afterwit.store.prompts import Prompt, PromptVersion
 from afterwit.workflows import metrics, trials
 from afterwit.workflows.workspace import Workspace
@@ -91,13 +91,15 @@ def rollback(workspace: Workspace, slug: str) -> PromptVersion:
     with workspace.store.write() as tx:
         now, was_open = ids.now(), experiments.open_on(tx, prompts.get(tx, slug).slug)
         if was_open and not was_open.plan["shadow"]:
-            experiments.save(tx, trials.ended(was_open, "rolled_back", "Rolled back by hand.", now))
+            experiments.save(tx, ended := trials.ended(was_open, "rolled_back", "Rolled back by hand.", now))
+            trials.announce(tx, ended)
             return prompts.version(tx, slug)
         prompt = prompts.get(tx, slug)
         if not prompt.trail:
             raise InputError(f"No version of '{slug}' was live before version {prompt.live}.")
         serve_within(tx, slug, prompt.trail[-1])
         prompts.save(tx, replace(prompt, live=prompt.trail[-1], trail=prompt.trail[:-1]))
+        webhooks.announce(tx, "prompt.rolled_back", prompt=prompt.slug, withdrawn=prompt.live, live=prompt.trail[-1])
         return prompts.version(tx, slug)
 
 

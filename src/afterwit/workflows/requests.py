@@ -5,16 +5,21 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
+from afterwit.core.episodes import OUTCOME
 from afterwit.core.errors import InputError
 from afterwit.core.text import digest
+from afterwit.optimization.config import Config
 from afterwit.store import jobs, requests
 from afterwit.store.jobs import Job, Status
 from afterwit.store.requests import Report
+from afterwit.workflows import registry
+from afterwit.workflows.deploy import Deployment, How, check
 from afterwit.workflows.traces import REFLECT
 from afterwit.workflows.workspace import Workspace
 
 BOOTSTRAP = "bootstrap request"
 OPTIMIZE = "optimize request"
+KINDS = (REFLECT, BOOTSTRAP, OPTIMIZE)
 MOST_WAITING = 20
 POLL_SECONDS = 0.25
 
@@ -33,6 +38,38 @@ def submit(workspace: Workspace, kind: str, arguments: Mapping[str, Any]) -> Rep
         return requests.report(tx, job.id)
 
 
+def submit_optimization(
+    workspace: Workspace,
+    slug: str,
+    *,
+    objective: str = "",
+    metric: str | None = None,
+    deploy: How = "canary",
+    canary_metric: str = OUTCOME,
+    search: Mapping[str, Any] | None = None,
+) -> Report:
+    """On the prompt's recorded traffic. `search` holds fields of the optimiser's `Config`."""
+    search = {name: value for name, value in (search or {}).items() if value is not None}
+    if unknown := search.keys() - Config.__dataclass_fields__.keys():
+        raise InputError(f"A search has no option {min(unknown)}.")
+    registry.version(workspace, slug, None)
+    check(workspace, Deployment(deploy, canary_metric), Config(**search))
+    asked = {"slug": slug, "objective": objective, "metric": metric, "deploy": deploy, "canary_metric": canary_metric}
+    return submit(workspace, OPTIMIZE, asked | {"search": search})
+
+
+def retry(workspace: Workspace, job: str) -> Report:
+    """Have a job that was set aside wait again, as if it were new."""
+    with workspace.store.write() as tx:
+        report = requests.report(tx, job)
+        if report.status != "failed" or report.kind not in KINDS:
+            raise InputError(f"Only a worker's job that has failed can be tried again, and {job} is {report.status}.")
+        if report.kind != REFLECT and not requests.arguments(tx, job):
+            raise InputError("Its arguments have been erased. Send the request again.")
+        requests.note(tx, job, status="pending", attempts=0, error=None)
+        return requests.report(tx, job)
+
+
 def look(workspace: Workspace, job: str) -> Report:
     with workspace.store.read() as tx:
         return requests.report(tx, job)
@@ -43,7 +80,7 @@ def listed(
 ) -> list[Report]:
     """Reflections and requests, newest first, going on from the job `after`."""
     with workspace.store.read() as tx:
-        return requests.page(tx, (REFLECT, BOOTSTRAP, OPTIMIZE), status, limit, after)
+        return requests.page(tx, KINDS, status, limit, after)
 
 
 async def follow(workspace: Workspace, job: str, seconds: float) -> AsyncIterator[Report]:

@@ -33,6 +33,7 @@ from afterwit.recall import Allowance, Index
 from afterwit.redaction import Redactor
 from afterwit.settings import ROLES, Settings
 from afterwit.store import jobs, spending
+from afterwit.store.database import fenced
 from afterwit.store.jobs import Job, Steps
 from afterwit.workflows import browse
 from afterwit.workflows.daily import DailyBudget
@@ -92,10 +93,8 @@ class Run:
         chosen = workspace.settings(overrides)
         self.settings = chosen = _unattended(chosen) if unattended else chosen
         self.redact = workspace.redactor(chosen)
-        self.meter = Meter(
-            Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost),
-            DailyBudget(workspace, chosen) if unattended else None,
-        )
+        self.daily = DailyBudget(workspace, chosen) if unattended else None
+        self.meter = Meter(Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost), self.daily)
         self.allowance = Allowance(chosen.rule_tokens, chosen.example_tokens, chosen.examples)
         self.embedder = RememberingEmbedder(workspace.store, open_embedder(chosen.embedder))
         self.memo: Memo = _Forgetful()
@@ -110,12 +109,17 @@ class Run:
 
     async def aclose(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        if self.meter.usage.calls:
-            with self.workspace.store.write() as tx:
-                names = ", ".join(dict.fromkeys(model.name for model in self._models.values()))
-                spending.append(tx, self.kind, names, self.meter.usage.to_dict())
-        for model in self._models.values():
-            await model.aclose()
+        try:
+            if self.meter.usage.calls:
+                with fenced(None), self.workspace.store.write() as tx:  # it is spent, whoever holds the turn now
+                    names = ", ".join(dict.fromkeys(model.name for model in self._models.values()))
+                    spending.append(tx, self.kind, names, self.meter.usage.to_dict())
+            if self.daily and self.daily.refusal:
+                with self.workspace.store.write() as tx:
+                    self.daily.announce(tx)
+        finally:
+            for model in self._models.values():
+                await model.aclose()
 
     def model(self, role: str) -> Model:
         spec = getattr(self.settings, f"{role}_model", None) or self.settings.model

@@ -1,4 +1,4 @@
-"""Jobs, what was spent on models, and the quotas of tools."""
+"""Jobs, what was spent on models, the quotas of tools, and what outlives an expired episode."""
 
 from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, Text
 
@@ -40,3 +40,7 @@ quotas = scoped(
     Column("expires_at", Double),
     Index("quotas_by_expiry", "project_id", "expires_at"),
 )
+
+kept_credit = scoped("kept_credit", key("lesson_id"), key("counter"), required("amount", Integer))
+
+teachers = scoped("teachers", key("episode_id"), key("user"))

@@ -254,3 +254,4 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("progress", sa.JSON(none_as_null=True)))
     op.add_column("jobs", sa.Column("result", sa.JSON(none_as_null=True)))
     op.create_index("jobs_by_episode", "jobs", ["project_id", "episode_id"])
+    op.create_index("outputs_by_part", "outputs", ["project_id", "part_of"])
