@@ -8,8 +8,12 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from afterwit.core.injection import BLOCK_BEGIN, BLOCK_END
+
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
+_EXPORTED = re.compile(rf"^{BLOCK_BEGIN}.*?(?:^{BLOCK_END}|\Z)", re.S | re.M)
+"""What `export` wrote is not learned again."""
 _ALERT = re.compile(r"(?:\[!|!!! ?|:::\{?)(\w+)[\]}]?(?: \"[^\"]*\")?\s*")
 _WARNINGS = ("warning", "caution", "danger", "important", "attention")
 _UNDERLINE = re.compile(r"([=\-~^\"'`#*+_.])\1{2,}\s*")
@@ -61,6 +65,7 @@ def plain(text: str) -> str:
 
 def markdown(text: str) -> list[Passage]:
     text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _EXPORTED.sub(lambda match: "\n" * match[0].count("\n"), text)
     tokens, lines = _MARKDOWN.parse(text), text.split("\n")
     found: list[Passage] = []
     headings: dict[str, str] = {}

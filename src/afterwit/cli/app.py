@@ -53,7 +53,7 @@ COMMANDS = {
         "clear": ("editing", "Empty the playbook. Rollback brings it back."),
         "erase": ("learning", "Destroy an episode, a lesson or an end user's data."),
         "import": ("transfer", "Add the lessons of a playbook file."),
-        "export": ("transfer", "Write the playbook as JSON, or as text to paste into a prompt."),
+        "export": ("transfer", "Write the playbook as JSON or text, or into AGENTS.md, rules or a skill."),
     },
     "Improve a prompt": {
         "prompt": ("prompting", "Keep named prompts, with versions and rollback."),

@@ -9,6 +9,7 @@ import click
 from afterwit.cli import options
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count, table
+from afterwit.core.triggers import described
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson, Version
@@ -96,8 +97,8 @@ def diff(console: Console, old: int | None, new: int | None) -> None:
 def by_section(found: Sequence["Pattern"]) -> str:
     sections: dict[str, list[tuple[str, ...]]] = {}
     for item in found:
-        marks = ("pinned" if item.pinned else "", "" if item.proven or item.source == "user" else "unproven")
-        row = (item.id, f"{item.credit.reward:+.2f}", ",".join(filter(None, marks)), said(item))
+        marks = [*_marks(item), *([] if item.proven or item.source == "user" else ["unproven"])]
+        row = (item.id, f"{item.credit.reward:+.2f}", ",".join(marks), said(item) + _on(item))
         sections.setdefault(item.section, []).append(row)
     return "\n\n".join(f"{name} ({len(rows):,})\n{table(rows)}" for name, rows in sections.items())
 
@@ -115,7 +116,16 @@ def _nothing(filters: dict[str, Any]) -> str:
 
 
 def tags(lesson: "Lesson") -> str:
-    return f"[{', '.join(filter(None, (lesson.section, lesson.domain, 'pinned' if lesson.pinned else '')))}] "
+    named = (lesson.section, lesson.domain, *_marks(lesson), described(lesson.triggers))
+    return f"[{', '.join(filter(None, named))}] "
+
+
+def _marks(lesson: "Lesson") -> list[str]:
+    return ["pinned"] * lesson.pinned + ["guard"] * lesson.guard
+
+
+def _on(lesson: "Lesson") -> str:
+    return f" [on {described(lesson.triggers)}]" if lesson.triggers else ""
 
 
 def _why(lesson: "Lesson") -> str:

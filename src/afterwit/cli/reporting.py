@@ -26,8 +26,10 @@ def status(console: Console) -> None:
     """A lesson is at risk when its reward is below zero. Tiers count outcomes: hot is verified use or a vote, warm is
     applied, and cold is only shown.
     """
-    found = console.project().status()
-    console.show(found.to_dict(), lambda: "\n\n".join([table(_facts(found)), *_troubles(found)]))
+    project = console.project()
+    found, review = project.status(), len(project.waiting())
+    text = "\n\n".join([table(_facts(found)), *_troubles(found, review)])
+    console.show(found.to_dict() | {"review": review}, text)
 
 
 @command(
@@ -66,15 +68,17 @@ def _sizes(sizes: Mapping[str, int]) -> str:
     return ", ".join(listed[:MOST_LISTED] + [f"and {len(listed) - MOST_LISTED:,} more"] * (len(listed) > MOST_LISTED))
 
 
-def _troubles(found: "Standing") -> Iterator[str]:
+def _troubles(found: "Standing", review: int) -> Iterator[str]:
     if worst := found.worth.worst:
         rows = table((item.id, f"{item.credit.reward:+.2f}", brief(said(item))) for item in worst)
         title = f"At risk: {count(found.worth.at_risk, 'lesson')}. `afterwit delta remove ID` retires one."
         yield f"{title}\n{indented(rows)}"
-    yield from _waiting(found.backlog)
+    if review:
+        yield f"{count(review, 'item')} to approve or reject. `afterwit review` shows {'them' if review > 1 else 'it'}."
+    yield from _waiting(found.backlog, quiet=not review)
 
 
-def _waiting(backlog: "Backlog") -> Iterator[str]:
+def _waiting(backlog: "Backlog", *, quiet: bool) -> Iterator[str]:
     if traces := backlog.traces[:MOST_LISTED]:
         rows = table((f"{item.size:,}", _STATES.get(item.status, item.status), item.error or "") for item in traces)
         yield f"Traces not yet learned from. `afterwit learn --pending` reads them.\n{indented(rows)}"
@@ -90,7 +94,7 @@ def _waiting(backlog: "Backlog") -> Iterator[str]:
             for item in runs
         )
         yield f"Unfinished runs. The same command goes on where it stopped.\n{indented(rows)}"
-    if not (traces or runs):
+    if quiet and not (traces or runs):
         yield "Nothing waits, and nothing has failed."
 
 

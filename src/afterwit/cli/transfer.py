@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +12,21 @@ from afterwit.cli.output import Console, count
 from afterwit.core.errors import InputError
 from afterwit.files import write_atomically
 
+if TYPE_CHECKING:
+    from afterwit.workflows.instructing import Exported
+
+_TEXTS = ("json", "paper", "prompt")
+_TARGETS = ("agents", "claude", "claude-rules", "cursor-rules", "skill", "team")
+_NAMED = {
+    "AGENTS.md": "agents",
+    "AGENTS.override.md": "agents",
+    "CLAUDE.md": "claude",
+    "CLAUDE.local.md": "claude",
+    "SKILL.md": "skill",
+    ".yaml": "team",
+    ".yml": "team",
+}
+
 
 @command(
     "import",
@@ -19,11 +34,12 @@ from afterwit.files import write_atomically
     click.option("--file", "named", type=click.Path(), help="The same as FILE."),
 )
 def import_(console: Console, file: str | None, named: str | None) -> None:
-    """FILE is JSON, as `export` and ace-agents write it, or the text format of the ACE paper."""
+    """FILE is a team file, JSON as `export` and ace-agents write it, or the text format of the ACE paper."""
     if bool(file) == bool(named):
         raise InputError("Name one file to import.")
     done = console.project().import_file(str(file or named))
     fates = f"{done.added:,} added, {done.updated:,} updated, {done.repeats:,} repeats of another"
+    fates += f", {done.retired:,} retired" if done.retired else ""
     console.show(asdict(done), f"Read {count(done.read, 'lesson')}: {fates}.")
 
 
@@ -32,14 +48,29 @@ def import_(console: Console, file: str | None, named: str | None) -> None:
     click.option(
         "--format",
         "form",
-        type=click.Choice(["json", "paper", "prompt"], case_sensitive=False),
-        default="json",
-        help="json and paper can be imported again; prompt is text to paste.  [default: json]",
+        type=click.Choice([*_TEXTS, *_TARGETS], case_sensitive=False),
+        help="Default: json, or what the name of the output implies.",
     ),
-    click.option("--output", "-o", type=click.Path(path_type=Path), help="Default: standard output."),
+    click.option(
+        "--output", "-o", type=click.Path(path_type=Path), help="Default: standard output, or the usual place."
+    ),
+    click.option("--max-bytes", type=click.IntRange(500), metavar="N", help="The most for a block of rules."),
 )
-def export(console: Console, form: Any, output: Path | None) -> None:
-    """Only JSON holds all of it: examples, pins, domains and the task."""
+def export(console: Console, form: Any, output: Path | None, max_bytes: int | None) -> None:
+    """json holds all of it, paper is the ACE paper's text, and prompt is text to paste.
+
+    The rest write live rules into this repository. agents and claude change one marked block of AGENTS.md or CLAUDE.md.
+    claude-rules, cursor-rules and skill write files of their own. team is a file to review in git and import again.
+    """
+    implied = output and (_NAMED.get(output.name) or _NAMED.get(output.suffix))
+    form = form or implied or "json"
+    if max_bytes and form in (*_TEXTS, "team"):
+        raise InputError(f"The {form} format is never cut short, so --max-bytes does not apply to it.")
+    if form in _TARGETS:
+        _report(console, console.project().export_to(form, output, max_bytes=max_bytes))
+        return
+    if implied:
+        raise InputError(f"The {form} format would replace all of {output}. Use --format {implied}.")
     if output and output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
         raise InputError(f"A playbook is not a table, so it is not written to {output}. Name a .json or .txt file.")
     text = console.project().export(form)
@@ -53,3 +84,10 @@ def export(console: Console, form: Any, output: Path | None) -> None:
         console.show(json.loads(text) if form == "json" else {"text": text}, text.rstrip("\n"))
     else:  # a pipe gets the text itself, since escaping it for a terminal would change the playbook
         click.echo(text.encode(), console.stdout, nl=False)
+
+
+def _report(console: Console, done: "Exported") -> None:
+    lines = [f"Wrote {name}." if name in done.files else f"Removed {name}." for name in done.changed]
+    lines = lines or ["Nothing changed."]
+    lines += [f"{count(done.lessons, 'rule')} exported." if done.lessons else "There is no rule to export."]
+    console.show(asdict(done), "\n".join([*lines, *done.notes]))

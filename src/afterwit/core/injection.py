@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 OPEN, CLOSE = "<afterwit-lessons>", "</afterwit-lessons>"
+BLOCK_BEGIN, BLOCK_END = "<!-- afterwit:begin -->", "<!-- afterwit:end -->"
+"""Around what `export` writes into an instruction file."""
 _TAG = re.compile(r"<(/?afterwit-lessons)>", re.IGNORECASE)
 _BLOCK = re.compile(rf"{OPEN}(?:(?:(?!{OPEN}).)*?{CLOSE}|(?:\r?\n|\\n)(?:(?!{OPEN}).)*+)", re.DOTALL)
 """A whole block, or one that was cut short. The tag in the middle of a sentence is only a mention."""

@@ -15,12 +15,15 @@ MOST_BYTES = 256 * 10**6
 
 
 def read_playbook(path: Path) -> tuple[list[Entry], Task | None]:
-    text = read_text(path)
+    return parse_playbook(read_text(path), str(path))
+
+
+def parse_playbook(text: str, source: str) -> tuple[list[Entry], Task | None]:
     if not text.strip():
-        raise InputError(f"{path} is empty.")
+        raise InputError(f"{source} is empty.")
     if re.match(r'\s*(\{|\[\s*[\]{"])', text):
-        return bullets.from_document(parse_json(text, str(path)), str(path))
-    return paper.read(text, str(path)), None
+        return bullets.from_document(parse_json(text, source), source)
+    return paper.read(text, source), None
 
 
 def read_text(path: Path) -> str:

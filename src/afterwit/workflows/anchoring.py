@@ -5,6 +5,7 @@ from pathlib import Path
 
 from afterwit import identity
 from afterwit.core import anchors
+from afterwit.core.errors import InputError
 from afterwit.core.lessons import Lesson
 from afterwit.core.scope import Scope
 from afterwit.store import lessons
@@ -13,9 +14,11 @@ from afterwit.workflows.workspace import Workspace
 
 def checkout(scope: Scope) -> Path | None:
     """The work tree that this process is in, if it is this project's. In another, every file would seem gone."""
-    here = Path.cwd()
-    bound = identity.binding(here)
-    own = bound.get("project") or identity.default_project(here)
+    try:
+        bound = identity.binding(here := Path.cwd())
+        own = bound.get("project") or identity.default_project(here)
+    except (OSError, InputError):  # a server's working folder may be anything, or gone
+        return None
     return identity.checkout_root(here) if (bound.get("org", scope.org), own) == (scope.org, scope.project) else None
 
 

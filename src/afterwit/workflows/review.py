@@ -18,6 +18,7 @@ _ORIGINS = {
     "import": "It came from a file.",
     "agent": "An agent proposed it.",
     trust.CONTRADICTION: "A correction may contradict it.",
+    trust.CANDIDATE: "The autopilot has not proven it.",
 }
 
 
@@ -50,26 +51,30 @@ class Reviewed:
 def waiting(workspace: Workspace, gone: Collection[str]) -> list[Waiting]:
     """Experiments first, then lessons, oldest first."""
     with workspace.store.read() as tx:
-        found = [item for lesson in lessons.current(tx) if (item := _of_lesson(tx, lesson, gone))]
-        running = any(not stored.ended_at for stored in experiments.listed(tx))
-    if not running:
-        return found
+        found = [item for lesson in lessons.current(tx) if (item := of_lesson(tx, lesson, gone))]
+    return [*won(workspace), *found]
+
+
+def won(workspace: Workspace) -> list[Waiting]:
+    with workspace.store.read() as tx:
+        if all(stored.ended_at for stored in experiments.listed(tx)):
+            return []
     with workspace.store.write() as tx:
-        return [*map(_of_experiment, _won(tx)), *found]
+        return [*map(_of_experiment, _won(tx))]
 
 
 def decide(workspace: Workspace, keys: Sequence[str], gone: Collection[str], *, approve: bool, reason: str) -> Reviewed:
     """All of them or none."""
     reason = workspace.redactor()(reason) or ("Approved." if approve else "Rejected.")
     with workspace.store.write() as tx:
-        won = {stored.id: stored for stored in _won(tx)}
-        for stored in (won[key] for key in _listed(keys) if key in won):  # first, since a promotion moves the playbook
+        ready = {stored.id: stored for stored in _won(tx)}
+        for stored in (ready[key] for key in _listed(keys) if key in ready):  # first: a promotion moves the playbook
             why, now = f"{reason} {stored.reason}", ids.now()
             ended = trials.promoted(tx, stored, why, now) if approve else trials.ended(stored, "concluded", why, now)
             experiments.save(tx, ended)
-        items = [_of_experiment(won[key]) if key in won else _require(tx, key, gone) for key in _listed(keys)]
+        items = [_of_experiment(ready[key]) if key in ready else _require(tx, key, gone) for key in _listed(keys)]
         decided = _approval if approve else _rejection
-        changes = _in_turn([decided(tx, item, item.lesson, reason) for item in items if item.lesson])
+        changes = in_turn([decided(tx, item, item.lesson, reason) for item in items if item.lesson])
         version = playbook.publish(tx, changes, "approve" if approve else "reject").version
     return Reviewed(approve, tuple(items), version)
 
@@ -93,7 +98,7 @@ def draft_within(tx: Transaction, keys: Sequence[str]) -> int:
     pending = [lessons.get(tx, key) for key in _listed(keys)]
     if other := next((lesson for lesson in pending if lesson.status != "pending"), None):
         raise InputError(f"{other.id} is {other.status}, not pending. `afterwit review` lists those that wait.")
-    changes = _in_turn([trust.released(tx, lesson, "Put to an experiment.") for lesson in pending])
+    changes = in_turn([trust.released(tx, lesson, "Put to an experiment.") for lesson in pending])
     revised = [lesson for change in changes for lesson in change.after]
     return playbook.write_version(tx, projects.state(tx).live_version, revised, "draft", {})[0].version
 
@@ -104,7 +109,7 @@ def _listed(keys: Sequence[str]) -> list[str]:
     return listed
 
 
-def _in_turn(changes: Sequence[Change]) -> list[Change]:
+def in_turn(changes: Sequence[Change]) -> list[Change]:
     """Two proposals may replace one lesson, which can retire only once. A decision on the lesson itself stands."""
     seen, kept = {change.after[0].id for change in changes}, []
     for change in changes:
@@ -121,7 +126,7 @@ def _won(tx: Transaction) -> list[Stored]:
 
 def _require(tx: Transaction, key: str, gone: Collection[str]) -> Waiting:
     for lesson in lessons.current(tx, [key]):
-        if item := _of_lesson(tx, lesson, gone):
+        if item := of_lesson(tx, lesson, gone):
             return item
     raise NotFoundError(f"'{key}' does not wait for review, so nothing changed. `afterwit review` lists what does.")
 
@@ -139,7 +144,7 @@ def _of_experiment(stored: Stored) -> Waiting:
     )
 
 
-def _of_lesson(tx: Transaction, lesson: Lesson, gone: Collection[str]) -> Waiting | None:
+def of_lesson(tx: Transaction, lesson: Lesson, gone: Collection[str]) -> Waiting | None:
     kind: Kind
     if lesson.status == "retired":
         return None
@@ -147,7 +152,7 @@ def _of_lesson(tx: Transaction, lesson: Lesson, gone: Collection[str]) -> Waitin
     lost = tuple(name for name in anchors.of(lesson.details) if name in gone)
     why = _ORIGINS.get(lesson.source, "It was drawn from text that is not trusted.")
     yes, no = "It goes live.", "It is retired, and is not learned again."
-    if _proposes_guard(lesson):
+    if proposes_guard(lesson):
         kind, yes = "guard", f"It denies each call that matches: {triggers.described(triggers.of(lesson.details))}."
         why, no = (why, no) if pending else ("It is proposed as a guard.", "It stays as advice, and denies nothing.")
     elif pending:
@@ -171,7 +176,7 @@ def _of_lesson(tx: Transaction, lesson: Lesson, gone: Collection[str]) -> Waitin
     )
 
 
-def _proposes_guard(lesson: Lesson) -> bool:
+def proposes_guard(lesson: Lesson) -> bool:
     return lesson.details.get("guard") == PROPOSED and triggers.can_guard(triggers.of(lesson.details))
 
 

@@ -14,6 +14,7 @@ from afterwit.core.text import digest
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
 from afterwit.store.jobs import Job
+from afterwit.workflows import impact
 from afterwit.workflows.outcomes import Outcome, Recorded, record_within, require
 from afterwit.workflows.trust import UNTRUSTED
 from afterwit.workflows.workspace import Workspace
@@ -43,15 +44,20 @@ def store_traces(workspace: Workspace, traces: Sequence[Trace]) -> list[Recorded
     """All of them or none."""
     redact = workspace.redactor(traffic=True)
     ready = [cleaned(trace, redact) for trace in traces]
+    before = workspace.state().feedback_clock
     with workspace.write_with_spool() as tx:
-        return [store_within(tx, trace) for trace in ready]
+        recorded = [store_within(tx, trace) for trace in ready]
+    impact.retire_if_due(workspace, before)
+    return recorded
 
 
 def cleaned(trace: Trace, redact: Redactor) -> Trace:
     if not isinstance(trace.task, str) or not trace.task.strip() or len(trace.task) > MOST_TASK_LENGTH:
         raise InputError(f"A trace needs a task of 1 to {MOST_TASK_LENGTH:,} characters.")
     task = redact(without_injected(trace.task)).strip()
-    details = {**trace.details, "task": task} | ({"domain": trace.domain} if trace.domain else {})
+    details = {**trace.outcome.details, **trace.details, "task": task} | (
+        {"domain": trace.domain} if trace.domain else {}
+    )
     details |= {UNTRUSTED: True} if trace.untrusted else {}
     outcome = replace(trace.outcome, details=details, user=user_key(trace.user)).cleaned(redact)
     return replace(trace, task=task, outcome=outcome, session=session_name(trace.session))

@@ -4,14 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Change, Lesson
 from afterwit.core.text import estimate_tokens
-from afterwit.exchange import Entry, bullets, paper, read_playbook
+from afterwit.exchange import Entry, bullets, paper
+from afterwit.exchange.files import parse_playbook
 from afterwit.learning import tasks
 from afterwit.learning.generator import briefing
 from afterwit.recall.context import render
@@ -31,11 +31,13 @@ class Imported:
     repeats: int
     """Entries that said the same as another, in the file or already in the playbook."""
     version: int | None
+    retired: int = 0
+    """Those that were deleted from a team file."""
 
 
-def import_file(workspace: Workspace, path: Path) -> Imported:
+def import_text(workspace: Workspace, text: str, source: str) -> Imported:
     """All of the file or none. A lesson with a known id is updated; importing twice changes nothing."""
-    entries, task = read_playbook(path)
+    entries, task = parse_playbook(text, source)
     redact = workspace.redactor()
     entries = [replace(entry, lesson=cleaned(entry.lesson, redact)) for entry in with_distinct_ids(entries)]
     if task:

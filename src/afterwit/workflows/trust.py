@@ -17,6 +17,8 @@ REPLACES = "replaces"
 WITHDRAWS = "withdraws"
 """This pending lesson only asks for that, and never goes live itself."""
 REJECTED = "rejected"
+CANDIDATE = "autopilot"
+"""The source of a proposal that the unattended loop may try on users. An import never has it."""
 CONTRADICTION = "contradiction"
 """The source of a proposal to retire what a correction may contradict."""
 
@@ -46,6 +48,10 @@ def admitted(tx: Transaction, changes: Sequence[Change], *, trusted: bool) -> li
             change = Change((*change.after, gives_way), (*change.before, twin))
         kept.append(change)
     return kept
+
+
+def as_candidates(changes: Sequence[Change]) -> list[Change]:
+    return [replace(each, after=(replace(each.after[0], source=CANDIDATE), *each.after[1:])) for each in changes]
 
 
 def as_decided(read: Lesson, known: Lesson) -> Lesson:
