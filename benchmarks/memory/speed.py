@@ -58,7 +58,7 @@ def peer(folder, python):
             "chromadb, its embedder kept loaded": lambda batch: theirs("own", batch),
             "chromadb, given our embedder": lambda batch: theirs("ours", batch),
         }
-        times = _interleaved(warm, WARM_ROUNDS, lambda: list(islice(queries, ROUND_QUERIES)))
+        times = interleaved(warm, WARM_ROUNDS, lambda: list(islice(queries, ROUND_QUERIES)))
     print("\n| Warm | Median ms | 95th percentile | Afterwit's share |")
     for name, rounds in times.items():
         each = [1000 * took for batch in rounds for took in batch]
@@ -69,7 +69,7 @@ def peer(folder, python):
         "Afterwit": lambda query: afterwit(home, MODEL, "search", query),
         "chromadb": lambda query: process([python, CHROMA_SIDE, "cold", folder, query], variables),
     }
-    runs = _interleaved(cold, COLD_ROUNDS, queries.__next__)
+    runs = interleaved(cold, COLD_ROUNDS, queries.__next__)
     assert all(run[2]["count"] == 5 for run in runs["Afterwit"])
     print("\n| Cold | Median s | Peak MiB | Afterwit's share |")
     for name, rounds in runs.items():
@@ -90,7 +90,7 @@ def stock_chroma(folder, texts):
     return model / "onnx/model_quantized.onnx"
 
 
-def _interleaved(sides, rounds, draw):
+def interleaved(sides, rounds, draw):
     """Each round gives every side the same input, in a shuffled order. The first only warms up."""
     results, random = {name: [] for name in sides}, Random(0)
     for _ in range(rounds + 1):
