@@ -1,5 +1,6 @@
 """`optimize`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from afterwit.cli.batches import usage_line, watched
 from afterwit.cli.options import Decorator, FunctionName, command
 from afterwit.cli.output import Console
 from afterwit.cli.prompting import assignments, attempt_lines
+from afterwit.cli.report_files import report_option, write_report
 from afterwit.core.errors import RunError
 from afterwit.optimization.config import Config
 
@@ -67,8 +69,9 @@ SHARED = {
     ),
     click.option("--yes", "-y", is_flag=True, help="Go above a default limit if the estimate needs it."),
     click.option("--dry-run", is_flag=True, help="Show the estimate, and call nothing."),
+    report_option,
 )
-def optimize(console: Console, slug: str, file: str | None, **given: Any) -> None:
+def optimize(console: Console, slug: str, file: str | None, page: Path | None, **given: Any) -> None:
     """Without FILE, it uses the prompt's recorded traffic. After an interruption, the same command goes on."""
     project = console.project()
     with watched(console, given) as arguments:
@@ -80,5 +83,10 @@ def optimize(console: Console, slug: str, file: str | None, **given: Any) -> Non
         "\n".join([report.reason, *report.notes, usage_line(report.usage)]),
     ]
     console.show(report.to_dict(), "\n\n".join(filter(None, parts)))
+    if page:
+        from afterwit.web import reports as pages
+
+        old, new = (number and project.prompt(slug, number).text for number in (report.baseline, report.version))
+        write_report(console, page, pages.optimization(report, old or "", new or None))
     if report.stopped:
         raise RunError(f"The search is unfinished. {report.reason} The same command then goes on from here.")

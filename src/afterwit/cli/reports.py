@@ -14,16 +14,11 @@ if TYPE_CHECKING:
     from afterwit.workflows.train import TrainingReport
 
 REFUSALS_SHOWN = 3
-VERDICTS = {
-    "better": "Better: the gain is too large to be chance.",
-    "worse": "Worse on the test rows, although held-out rows let it through. `afterwit rollback` undoes it.",
-    "unproven": "Unproven: the lessons are live, but these rows do not show that they help.",
-    "unchanged": "Unchanged: nothing new went live.",
-    "unfinished": "UNFINISHED: a limit stopped the run, so there is no score.",
-}
 
 
 def training(report: "TrainingReport") -> str:
+    from afterwit.learning.report import VERDICTS
+
     rows, test = report.rows, report.test
     head = (
         f"Rows: {rows['learn']:,} to learn from, {rows['held_out']:,} held out, {rows['test']:,} to test."

@@ -1,5 +1,6 @@
 """`train` and `eval`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ from afterwit.cli import options, reports
 from afterwit.cli.batches import tools_option, watched
 from afterwit.cli.options import command
 from afterwit.cli.output import Console
+from afterwit.cli.report_files import report_option, write_report
 from afterwit.core.errors import RunError
 
 
@@ -28,12 +30,18 @@ from afterwit.core.errors import RunError
     options.setting_options("reflector_model", "curator_model"),
     tools_option,
     options.batch_options,
+    report_option,
 )
-def train(console: Console, file: str, **given: Any) -> None:
+def train(console: Console, file: str, page: Path | None, **given: Any) -> None:
     """FILE is CSV, TSV, JSON, JSON Lines or xlsx. If a run is interrupted, the same command goes on from there."""
+    project = console.project()
     with watched(console, given) as arguments:
-        report = console.project().train(file, **arguments)
+        report = project.train(file, **arguments)
     console.show(report.to_dict(), lambda: reports.training(report))
+    if page:
+        from afterwit.web import reports as pages
+
+        write_report(console, page, pages.training(report, project.name))
     if report.stopped:
         raise RunError(f"Training is unfinished. {report.stopped} The same command then goes on from here.")
 

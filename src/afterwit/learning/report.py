@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,6 +15,16 @@ from afterwit.recall import Allowance, Context, Index, select
 from afterwit.stats import Estimate, PairedTest, estimate, estimate_gain
 
 MISTAKES_SHOWN = 5
+CHANGES_KEPT = 200
+"""Of the fixed rows, and as many of the broken."""
+CHANGE_TOKENS = 300
+VERDICTS = {
+    "better": "Better: the gain is too large to be chance.",
+    "worse": "Worse on the test rows, although held-out rows let it through. `afterwit rollback` undoes it.",
+    "unproven": "Unproven: the lessons are live, but these rows do not show that they help.",
+    "unchanged": "Unchanged: nothing new went live.",
+    "unfinished": "UNFINISHED: a limit stopped the run, so there is no score.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +60,17 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
+class Changed:
+    """A row whose score rose or fell, with what each playbook answered."""
+
+    input: str
+    expected: str
+    before: str
+    after: str
+    fixed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """Two playbooks on the same rows."""
 
@@ -58,6 +80,7 @@ class Comparison:
     fixed: int
     broken: int
     verdict: str
+    changed: tuple[Changed, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         after = self.after.to_dict()
@@ -97,7 +120,20 @@ async def compare(scorer: Scorer, before: Index, after: Index, rows: Sequence[Ca
         fixed=sum(candidate > baseline for candidate, baseline in pairs),
         broken=sum(candidate < baseline for candidate, baseline in pairs),
         verdict=test.verdict if borne_out else "unproven",
+        changed=_changed(old, new),
     )
+
+
+def _changed(old: Sequence[Result], new: Sequence[Result]) -> tuple[Changed, ...]:
+    """The broken rows first."""
+    cut, sides = partial(clip, tokens=CHANGE_TOKENS), (list[Changed](), list[Changed]())
+    for a, b in zip(old, new, strict=True):
+        if b.score is not None and b.score != a.score:
+            fixed = b.score > (a.score or 0)
+            sides[fixed].append(
+                Changed(cut(a.case.input), cut(a.case.expected or ""), cut(a.output), cut(b.output), fixed)
+            )
+    return tuple(row for side in sides for row in side[:CHANGES_KEPT])
 
 
 async def summarise(scorer: Scorer, results: Sequence[Result], known: Index) -> Scores:

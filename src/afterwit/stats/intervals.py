@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from afterwit.core.errors import InputError
 from afterwit.stats.scores import checked
 
-_Z = 1.959963984540054  # the 97.5th percentile of the standard normal distribution
+Z = 1.959963984540054  # the 97.5th percentile of the standard normal distribution
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Estimate:
 
 def estimate(scores: Iterable[float]) -> Estimate:
     """The mean of scores from 0 to 1. For scores that are all 0 or 1, this is Wilson's interval."""
-    return _wilson([checked(score) for score in scores], lowest=0.0, highest=1.0)
+    return _of_values([checked(score) for score in scores], lowest=0.0, highest=1.0)
 
 
 def estimate_gain(candidate_scores: Iterable[float], baseline_scores: Iterable[float]) -> Estimate:
@@ -33,10 +33,20 @@ def estimate_gain(candidate_scores: Iterable[float], baseline_scores: Iterable[f
             f"Scores must come in pairs, but the candidate has {len(candidates)} and the baseline has {len(baselines)}."
         )
     gains = [checked(ours) - checked(theirs) for ours, theirs in zip(candidates, baselines, strict=True)]
-    return _wilson(gains, lowest=-1.0, highest=1.0)
+    return _of_values(gains, lowest=-1.0, highest=1.0)
 
 
-def _wilson(values: Sequence[float], *, lowest: float, highest: float) -> Estimate:
+def _of_values(values: Sequence[float], *, lowest: float, highest: float) -> Estimate:
+    if not values:
+        raise InputError("There are no scores to estimate from.")
+    mean = math.fsum(values) / len(values)
+    squares = math.fsum((value - mean) ** 2 for value in values)
+    return wilson(len(values), mean, squares, lowest=lowest, highest=highest)
+
+
+def wilson(
+    count: int, mean: float, squares: float, *, lowest: float = 0.0, highest: float = 1.0, z: float = Z
+) -> Estimate:
     """Wilson's score interval (1927), with the sum of squared deviations S in the place of n p (1 - p).
 
         (n * mean + z^2 * middle  +-  z * sqrt(S + z^2 * radius^2)) / (n + z^2)
@@ -44,13 +54,8 @@ def _wilson(values: Sequence[float], *, lowest: float, highest: float) -> Estima
     `middle` and `radius` describe the range. Unlike a t interval, it keeps a width when all values are
     equal: it leaves room for z^2 unseen values at either end of the range.
     """
-    if not values:
-        raise InputError("There are no scores to estimate from.")
-    count = len(values)
-    mean = math.fsum(values) / count
-    squares = math.fsum((value - mean) ** 2 for value in values)
     middle, radius = (highest + lowest) / 2, (highest - lowest) / 2
-    centre = (count * mean + _Z**2 * middle) / (count + _Z**2)
-    margin = _Z * math.sqrt(squares + (_Z * radius) ** 2) / (count + _Z**2)
+    centre = (count * mean + z**2 * middle) / (count + z**2)
+    margin = z * math.sqrt(squares + (z * radius) ** 2) / (count + z**2)
     # The clamps only undo rounding at the ends of the range.
     return Estimate(mean, max(lowest, min(mean, centre - margin)), min(highest, max(mean, centre + margin)), count)

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Text, case, cast, func, select, tuple_
 
 from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.store.schema import episodes, feedback, jobs, outputs, revisions, texts
+from afterwit.store.schema.charting import verdicts
 from afterwit.store.scope import Condition, Query, Transaction
 
 STATUSES = ("success", "failure", "unknown")
@@ -33,13 +34,13 @@ class Found(NamedTuple):
 
 def page(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | None = None) -> list[Found]:
     """Newest first. `after` is the time and id of the previous page's last trace."""
-    status = _status(tx)
-    query = tx.select(episodes, episodes.c.created_at, episodes.c.id, status).where(_has_own_output(tx, wanted))
+    judged = status(tx)
+    query = tx.select(episodes, episodes.c.created_at, episodes.c.id, judged).where(_has_own_output(tx, wanted))
     for name in ("id", "source", "session"):
         if (value := getattr(wanted, name)) is not None:
             query = query.where(episodes.c[name] == value)
     if wanted.status:
-        query = query.where(status == wanted.status)
+        query = query.where(judged == wanted.status)
     if wanted.start:
         query = query.where(episodes.c.created_at >= wanted.start)
     if wanted.before:
@@ -50,10 +51,32 @@ def page(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | N
     return [Found(*row) for row in tx.rows(query)]
 
 
+def every(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | None = None) -> list[Found]:
+    """As `page`, with the searches that have no trace, and by `id`, `session` and `status` alone.
+
+    A status is found through `verdicts`, so the tallies must be up to date.
+    """
+    by_verdict = wanted.status and not (wanted.id or wanted.session)
+    table, key = (verdicts, verdicts.c.episode_id) if by_verdict else (episodes, episodes.c.id)
+    judged = verdicts.c.status if by_verdict else status(tx)
+    # Joining "" keeps SQLite on the index by session. It would otherwise walk every episode in the order of time.
+    time = table.c.created_at + "" if wanted.session else table.c.created_at
+    query = tx.select(table, table.c.created_at, key, judged)
+    for column, value in ((key, wanted.id), (episodes.c.session, wanted.session), (judged, wanted.status)):
+        if value:
+            query = query.where(column == value)
+    if not (by_verdict or wanted.id):
+        query = query.where(_has_own_output(tx, wanted).is_not(False))
+    if after:
+        query = query.where(time <= after[0], tuple_(time, key) < after)
+    return [Found(*row) for row in tx.rows(query.order_by(time.desc(), key.desc()).limit(limit))]
+
+
 def reflection(tx: Transaction, kind: str, episode: str) -> tuple[str, str | None] | None:
     """The status and error of the latest job of this kind about an episode."""
-    query = tx.select(jobs, jobs.c.status, jobs.c.error).where(jobs.c.kind == kind, jobs.c.episode_id == episode)
-    return next(((row[0], row[1]) for row in tx.rows(query.order_by(jobs.c.created_at.desc()).limit(1))), None)
+    query = tx.select(jobs, jobs.c.created_at, jobs.c.kind, jobs.c.status, jobs.c.error)
+    about = [row for row in tx.rows(query.where(jobs.c.episode_id == episode)) if row.kind == kind]
+    return next(((row.status, row.error) for row in sorted(about, key=lambda row: row.created_at, reverse=True)), None)
 
 
 def revised_from(tx: Transaction, episode: str) -> list[str]:
@@ -79,8 +102,8 @@ def _details_hold(tx: Transaction, name: str, value: str) -> Query:
     return tx.select(texts, texts.c.id).where(texts.c.id == outputs.c.details_id, holds).correlate(outputs)
 
 
-def _status(tx: Transaction) -> ColumnElement[Any]:
-    """As credit reads it: by the mean of the latest score under each key."""
+def status(tx: Transaction) -> ColumnElement[Any]:
+    """Of the enclosing query's episode, as credit reads it: by the mean of the latest score under each key."""
     other = feedback.alias()
     # Adding 0 keeps SQLite on the index by episode. It would otherwise walk every later row of the project.
     revised = select(other.c.number).where(

@@ -30,6 +30,8 @@ class Viewer:
     """Those that the viewer may switch to."""
     sign_out: str | None = None
     """Where the sign-out button posts to."""
+    notice: str = ""
+    """What the viewer's last action did. The dashboard fills it in."""
 
     @property
     def project(self) -> Project:
@@ -45,7 +47,7 @@ class Viewer:
         return f"{self.base}/{path}{'?' if asked else ''}{asked}"
 
 
-def _admitted(request: Request) -> Viewer:
+async def _admitted(request: Request) -> Viewer:
     viewer: Viewer = request.state.viewer
     return viewer
 

@@ -2,11 +2,12 @@
 
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from afterwit.core.calls import milliseconds
 from afterwit.core.credit import earned
 from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import InputError, NotFoundError
@@ -103,14 +104,30 @@ def page(workspace: Workspace, wanted: Filter, start: Moment, end: Moment, limit
     wanted = replace(wanted, start=_time(start, past=False), before=_time(end, past=True))
     with workspace.store.read() as tx:
         found = traces.page(tx, wanted, limit + 1, _place(cursor) if cursor else None)
-        held = {episode.id: episode for episode in episodes.get(tx, (item.id for item in found[:limit]))}
-        # One at a time, since a trace's steps may take megabytes.
-        listed = [_summary(workspace, item, held[item.id], _output(tx, item.id)) for item in found[:limit]]
+        return _page(workspace, tx, found, limit)
+
+
+def every(workspace: Workspace, wanted: Filter, limit: int, cursor: str | None) -> Page:
+    """Episodes of all kinds, also searches that nobody has reported on."""
+    with workspace.store.read() as tx:
+        return _page(workspace, tx, traces.every(tx, wanted, limit + 1, _place(cursor) if cursor else None), limit)
+
+
+def _page(workspace: Workspace, tx: Transaction, found: Sequence[Found], limit: int) -> Page:
+    held = {episode.id: episode for episode in episodes.get(tx, (item.id for item in found[:limit]))}
+    # One at a time, since a trace's steps may take megabytes.
+    listed = [_summary(workspace, item, held[item.id], _output(tx, item.id)) for item in found[:limit]]
     return Page(listed, _cursor(found[limit - 1]) if len(found) > limit else None)
 
 
-def detail(workspace: Workspace, episode_id: str) -> Detail:
-    """The id of any search of a task leads to the task's trace."""
+def detail(
+    workspace: Workspace,
+    episode_id: str,
+    *,
+    untraced: bool = False,
+    taught: Callable[[Transaction, str], Iterable[str]] = traces.revised_from,
+) -> Detail:
+    """The id of any search of a task leads to the task's trace. With `untraced`, a search that has none will do."""
     with workspace.write_with_spool() as tx:
         episode = require(tx, episode_id)
     with workspace.store.read() as tx:
@@ -119,12 +136,12 @@ def detail(workspace: Workspace, episode_id: str) -> Detail:
         while output.part_of and output.part_of not in followed:
             followed.add(output.part_of)
             episode, output = require(tx, output.part_of), _output(tx, output.part_of)
-        found = traces.page(tx, Filter(id=episode.id), 1)
+        found = (traces.every if untraced else traces.page)(tx, Filter(id=episode.id), 1)
         if not found:
             raise NotFoundError(f"{episode.id} is a search with no trace yet. Report one with `afterwit learn`.")
         said = list({item.key: item for item in feedback.given(tx, [episode.id])[episode.id]}.values())
         served, missing = _links(tx, episode, said)
-        revisions = (each for key in traces.revised_from(tx, episode.id) for each in lessons.history(tx, key))
+        revisions = (each for key in taught(tx, episode.id) for each in lessons.history(tx, key))
         reflection, problem = traces.reflection(tx, REFLECT, episode.id) or (None, None)
         return Detail(
             summary=_summary(workspace, found[0], episode, output),
@@ -188,8 +205,8 @@ def _duration(steps: Sequence[Any]) -> int | None:
     """From the first start to the last end, or else the sum of the steps' own durations."""
 
     def times(name: str) -> list[float]:
-        given: list[Any] = [step.get(name) for step in steps if isinstance(step, dict)]
-        return [time for time in given if type(time) in (int, float) and 0 <= time < 2**53]
+        given = (milliseconds(step, name) for step in steps if isinstance(step, dict))
+        return [time for time in given if time is not None]
 
     starts, ends, durations = times("start_ms"), times("end_ms"), times("duration_ms")
     return round(max(ends) - min(starts)) if starts and ends else round(sum(durations)) if durations else None

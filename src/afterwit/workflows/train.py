@@ -21,6 +21,7 @@ from afterwit.recall import Index
 from afterwit.store import episodes, playbook
 from afterwit.store.jobs import Job
 from afterwit.workflows.data import Data, Rows, Wanted, load_rows
+from afterwit.workflows.diary import Diary
 from afterwit.workflows.forecast import Workload, consult
 from afterwit.workflows.journal import TrainingJournal
 from afterwit.workflows.runs import Run
@@ -85,11 +86,12 @@ async def train(run: Run, training: Training) -> TrainingReport:
         async with run.job("train", *plan.identity(), functions=(training.agent, training.own_metric)) as job:
             attempt = _Attempt(plan, job)
             await attempt.learn_and_test()
+            attempt.diary.close(report := attempt.report(stopped=None))
     except BudgetError as error:
         if attempt is None:
             raise
-        return attempt.report(stopped=str(error))
-    return attempt.report(stopped=None)
+        attempt.diary.close(report := attempt.report(stopped=str(error)))
+    return report
 
 
 class _Plan:
@@ -181,6 +183,8 @@ class _Attempt:
         self.parts = plan.split(seen + [self.before.lessons[row].key for row in self.before.examples])
         self.learned = Learned(self.before)
         self.comparison: Comparison | None = None
+        self.diary = Diary(run, job.id, plan.task.metric, self.learned.curve)
+        run.progress = self.diary.progress
 
     async def learn_and_test(self) -> None:
         plan, parts, learned, journal = self.plan, self.parts, self.learned, self.journal

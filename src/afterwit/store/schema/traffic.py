@@ -38,6 +38,7 @@ outputs = scoped(
     Column("user", ID),
     pointer("details_id"),
     required("created_at", TIME),
+    Index("outputs_by_part", "project_id", "part_of"),
 )
 
 feedback = scoped(

@@ -1,0 +1,120 @@
+"""Numbers, times and names as a page writes them."""
+
+import json
+import re
+from datetime import UTC, datetime
+from difflib import SequenceMatcher
+from typing import Any
+
+from markupsafe import Markup
+
+from afterwit.core.lessons import Lesson
+
+MOST_SHOWN = 20_000
+MOST_COMPARED = 3_000
+"""Words. Matching takes the square of this, so longer texts are matched by lines."""
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share in (0, 1) or 0.005 < share < 0.995 else f"{share:.1%}"
+
+
+def points(gain: float) -> str:
+    return signed(100 * gain)
+
+
+def signed(number: float) -> str:
+    return f"{number:+,.1f}".replace("-", "\N{MINUS SIGN}") if round(number, 1) else "0.0"
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def compact(number: float) -> str:
+    size, suffix = next((unit for unit in ((1e9, "B"), (1e6, "M"), (1e3, "k")) if number >= 0.9995 * unit[0]), (1, ""))
+    return f"{number / size:.3g}{suffix}"
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.4f}" if 0 < cost < 0.01 else f"${cost:,.2f}"
+
+
+def duration(ms: float | None) -> str:
+    if ms is None:
+        return ""
+    return f"{ms:.0f} ms" if ms < 1_000 else f"{ms / 1_000:.1f} s" if ms < 120_000 else f"{ms / 60_000:,.0f} min"
+
+
+def when(stored: str) -> str:
+    time = datetime.fromisoformat(stored).astimezone(UTC)
+    return f"{time.day} {time:%b, %H:%M}" if time.year == datetime.now(UTC).year else f"{time.day} {time:%b %Y}"
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def brief(text: str, width: int = 160) -> str:
+    line = " ".join(text[: 4 * width].split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def shown(value: Any, most: int = MOST_SHOWN) -> str:
+    """Any JSON value as text, of a size that a browser can lay out."""
+    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    return text if len(text) <= most else f"{text[:most]}\n… and {len(text) - most:,} more characters"
+
+
+def said(lesson: Lesson) -> str:
+    return lesson.content if lesson.answer is None else f"{lesson.content}\n→ {lesson.answer}"
+
+
+def prose(message: str) -> Markup:
+    """One of our own messages, whose commands stand between backticks."""
+    parts = message.split("`")
+    return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
+
+
+def compared(old: str, new: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
+    """Each text in pieces, with whether the other lacks the piece."""
+    ours, theirs = (re.findall(r"\S+\s*|\s+", text) for text in (old, new))
+    by_lines = max(len(ours), len(theirs)) > MOST_COMPARED
+    if by_lines:
+        ours, theirs = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    edits = SequenceMatcher(None, ours, theirs, autojunk=by_lines).get_opcodes()
+    return (
+        [piece for kind, start, end, _, _ in edits for piece in _pieces(ours[start:end], kind != "equal")],
+        [piece for kind, _, _, start, end in edits for piece in _pieces(theirs[start:end], kind != "equal")],
+    )
+
+
+def _pieces(words: list[str], changed: bool) -> list[tuple[str, bool]]:
+    """The space after the last word is not marked."""
+    text = "".join(words)
+    body = text.rstrip(" ") or text
+    return [piece for piece in ((body, changed), (text[len(body) :], False)) if piece[0]]
+
+
+FILTERS = {
+    function.__name__: function
+    for function in (
+        percent,
+        points,
+        signed,
+        figure,
+        compact,
+        dollars,
+        duration,
+        when,
+        spaced,
+        brief,
+        shown,
+        said,
+        prose,
+    )
+} | {"counted": count, "number": "{:,}".format}
