@@ -67,14 +67,15 @@ def _with_line_feeds(text: str) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` when the block ends without an error."""
     target = path.resolve()  # a symbolic link keeps pointing at the file
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            if not private:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
