@@ -149,7 +149,8 @@ async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]
     with store.read() as tx:
         erasures = projects.state(tx).erasures
         results, domains = _results(tx, [str(job.episode_id) for job in batch])
-        trusted = not _untrusted(tx, batch)
+        trusted, outputs = not _untrusted(tx, batch), episodes.latest_outputs(tx, results).values()
+        trial = run.settings.autopilot and not any(each.details.get(trust.UNTRUSTED) for each in outputs)
         rejected = playbook.rejected(tx, before=ids.now())
     episode_of = {id(result): key for key, result in results.items()}
     teacher = run.teacher(Task(), [result.case for result in results.values()], rejected, "trace", batch[0].id)
@@ -164,7 +165,7 @@ async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]
         if projects.state(tx).erasures != erasures or jobs.held(tx, batch) != batch:
             jobs.put_back(tx, batch, None)
             return [batch]
-        changes = trust.admitted(tx, changes, trusted=trusted)
+        changes = trust.admitted(tx, trust.as_candidates(changes) if trial else changes, trusted=trusted and not trial)
         published = playbook.publish(tx, changes, "learn")
         votes = [vote for each in reflections for vote in _blame(each, episode_of)] if trusted else []
         feedback.append(tx, votes)
