@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import click
@@ -11,9 +12,11 @@ from afterwit import settings
 from afterwit.cli.options import command, command_group, yes_option
 from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError, RunError
+from afterwit.files import read_stdin
 
 if TYPE_CHECKING:
     from afterwit.workflows.tuning import Value
+    from afterwit.workflows.workspace import Workspace
 
 _SOURCES = {"file": "config file", "project": "this project", "argument": "flag", "binding": "afterwit init"}
 
@@ -37,7 +40,7 @@ def show(console: Console) -> None:
     """
     from afterwit.workflows import tuning
 
-    workspace = console.workspace()
+    workspace = _workspace(console)
     try:
         kept = tuning.kept(workspace)
     except (InputError, RunError) as error:
@@ -115,7 +118,7 @@ def note_overrides(console: Console, names: Iterable[str], source: str) -> None:
     from afterwit.workflows import tuning
 
     try:
-        workspace = console.workspace()
+        workspace = _workspace(console)
         values = tuning.in_force(workspace, console.scope, tuning.kept(workspace))
     except (InputError, RunError) as error:
         console.note(str(error))
@@ -125,6 +128,16 @@ def note_overrides(console: Console, names: Iterable[str], source: str) -> None:
             console.note(f"Here {name} is not used: it goes with another model than the one in force.")
         elif found != source:
             console.note(f"Here {name} still comes from {source_of(name, found)}, which takes precedence.")
+
+
+def _workspace(console: Console) -> "Workspace":
+    """Settings must be shown and mended even while those that name a server are half given."""
+    from afterwit.workflows.workspace import Workspace
+
+    try:
+        return console.reading()
+    except InputError:
+        return click.get_current_context().with_resource(closing(Workspace(None, console.scope)))
 
 
 def _sound(console: Console) -> bool:
@@ -137,7 +150,7 @@ def _sound(console: Console) -> bool:
 
 
 def _typed(key: str) -> str:
-    return str(click.prompt(key, hide_input=True, err=True)) if sys.stdin.isatty() else sys.stdin.read().strip()
+    return str(click.prompt(key, hide_input=True, err=True)) if sys.stdin.isatty() else read_stdin().strip()
 
 
 def _spelled(value: object) -> str:

@@ -1,6 +1,5 @@
 """`learn` and `erase`."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ from afterwit.cli.batches import usage_line
 from afterwit.cli.options import command, setting_options
 from afterwit.cli.output import Console, count
 from afterwit.core.errors import InputError, RunError
-from afterwit.exchange import read_text
 from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
+from afterwit.files import read_stdin, read_text
 from afterwit.workflows.learn import Learned
 
 _SETTINGS = ("model", "base_url", "reflector_model", "max_calls", "max_tokens", "max_cost")
@@ -42,6 +41,9 @@ def _one_outcome(context: click.Context, option: click.Parameter, given: tuple[b
     click.option("--harmful", metavar="ID,ID", callback=_listed, help="Vote against these lessons."),
     click.option("--domain", metavar="NAME", help="For the lessons that are learned."),
     click.option("--user", metavar="ID", help="The end user, so that `erase --user` can find this trace."),
+    click.option(
+        "--untrusted", is_flag=True, default=None, help="It holds a stranger's text, so its lessons wait for review."
+    ),
     click.option("--git-commit", metavar="HASH"),
     click.option("--git-branch", metavar="NAME"),
     click.option("--example", is_flag=True, help="Also serve a successful output as a worked example."),
@@ -67,7 +69,9 @@ def learn(console: Console, pending: bool, reflect: bool, example: bool, verbosi
         learned = console.project().learn_traces(traces, pinned=pinned, example=example, reflect=reflect, **settings)
     summary = _summary(learned)
     details = _details(learned) if verbosity == "detailed" else []
-    console.show(learned.to_dict() | {"message": summary}, "\n".join([summary, *details]))
+    console.show(
+        learned.to_dict() | {"message": summary, "queued": _queued(learned) > 0}, "\n".join([summary, *details])
+    )
     if learned.reflected.failed or learned.reflected.interrupted:
         raise RunError(f"Some traces are stored but not learned from. {learned.reflected.problem}")
 
@@ -98,7 +102,7 @@ def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenT
         raise InputError("Give --transcript or --stdin, not both.")
     if transcript or stdin:
         given |= {"score": None} if "success" in given else {}
-        text = read_text(transcript) if transcript else sys.stdin.read()
+        text = read_text(transcript) if transcript else read_stdin()
         written = read_traces(text, str(transcript or "standard input"))
         return [checked_trace(trace.model_dump() | given, "The command") for trace in written]
     if "task" not in given or "success" not in given:
@@ -106,7 +110,13 @@ def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenT
     return [checked_trace(given, "The command")]
 
 
+def _queued(learned: Learned) -> int:
+    return sum(item.queued for item in learned.recorded)
+
+
 def _summary(learned: Learned) -> str:
+    if queued := _queued(learned):
+        return f"Queued {count(queued, 'trace')} for the server."
     parts = []
     if fresh := [item for item in learned.recorded if not item.repeated]:
         parts.append(f"Stored trace {fresh[0].episode}." if len(fresh) == 1 else f"Stored {len(fresh):,} traces.")

@@ -27,20 +27,36 @@ class Console:
     json: bool = False
     scope: dict[str, str] = field(default_factory=dict)
 
-    def workspace(self) -> "Workspace":
-        from afterwit.workflows.workspace import Workspace
+    def reading(self) -> "Workspace":
+        """The project's own, or if it is on a team server, this machine's copy: so nothing may be written to it."""
+        from afterwit.client.links import open_workspace
 
-        opened = Workspace(None, self.scope)
+        opened = open_workspace(None, self.scope)
         click.get_current_context().call_on_close(opened.close)
         return opened
 
-    def project(self) -> "Project":
+    def workspace(self) -> "Workspace":
+        """For a command that needs the store itself."""
+        from afterwit.client.links import Copied
+
+        if isinstance(opened := self.reading(), Copied):
+            raise InputError(f"This project is on {opened.link.server}, so do that on the server.")
+        return opened
+
+    def project(self, workspace: "Workspace | None" = None) -> "Project":
         """If the command changes it, the index is brought up to date afterwards, so that no search has to."""
+        from afterwit.client.links import Copied
         from afterwit.project import Project
 
-        workspace = self.workspace()
-        click.get_current_context().call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
-        return Project(workspace)
+        workspace, context = workspace or self.reading(), click.get_current_context()
+        if not isinstance(workspace, Copied):
+            context.call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
+            return Project(workspace)
+        from afterwit.project.remote import RemoteProject
+
+        remote = context.with_resource(RemoteProject(workspace))
+        remote.notify = self.note
+        return remote
 
     def confirm(self, question: str, otherwise: str, *, yes: bool) -> None:
         if not (yes or agrees(question)):

@@ -1,12 +1,15 @@
 """`search`. It calls its workflow directly, because `Project` would import the store's library."""
 
-import sys
+from typing import Any
 
 import click
 
 from afterwit.cli.options import command, setting_options
 from afterwit.cli.output import Console
+from afterwit.client.links import Copied
 from afterwit.core.errors import InputError
+from afterwit.files import read_stdin
+from afterwit.settings import checked
 from afterwit.workflows.search import Recalled, Search, recall
 
 
@@ -44,12 +47,21 @@ def search(
     """It finds by meaning and by exact words. Report the outcome with `learn`, and the ranking improves."""
     if stdin == (query is not None):
         raise InputError("Give the query as an argument, or with --stdin.")
-    text = sys.stdin.read() if query is None else query
+    text = read_stdin() if query is None else query
     wanted = Search(text, section, allowed_domains, blocked_domains, task_intent, settings)
-    found = recall(
-        console.workspace(), wanted, explore=exploration, expand=expand_neighbors, session=session, user=user
-    )
+    options: dict[str, Any] = {"explore": exploration, "expand": expand_neighbors, "session": session, "user": user}
+    if isinstance(workspace := console.reading(), Copied):
+        found = console.project(workspace).recall(text, **_filters(wanted), **options)
+    else:
+        found = recall(workspace, wanted, **options)
     console.show(found.to_dict(), lambda: _described(found))
+
+
+def _filters(wanted: Search) -> dict[str, Any]:
+    """Under the names that `Project.recall` has for them."""
+    renamed = {"top_k": "limit", "recall_tokens": "tokens"}
+    given = {renamed.get(name, name): value for name, value in checked(wanted.settings).items()}
+    return given | {name: getattr(wanted, name) for name in ("section", "domains", "blocked_domains", "intent")}
 
 
 def _described(found: Recalled) -> str:

@@ -12,6 +12,7 @@ from afterwit.cli import options
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, agrees, table
 from afterwit.core.errors import RunError
+from afterwit.files import read_stdin
 from afterwit.kernel import Envelope, Tool, open_kernel
 
 SAMPLES = "afterwit.kernel.samples"
@@ -55,7 +56,7 @@ def call(console: Console, module: str, intent: str, params: str | None, **given
 
     It prints the payload, or with --json the whole envelope.
     """
-    arguments = sys.stdin.read() if params == "-" else params
+    arguments = read_stdin() if params == "-" else params
     wanted = {name: value for name, value in given.items() if value not in (None, ())}
     kernel = open_kernel(module)
     envelope = kernel.dispatch(intent, arguments, **wanted)
@@ -97,8 +98,8 @@ def chat(console: Console, module: str, **settings: Any) -> None:
         console.note(f"  [{envelope['intent']['raw_intent']}] {_result(envelope)}")
 
     turns = []
-    run = Run(console.workspace(), settings, tools=module)
-    agent = Chat(run, approve, watch)
+    run = Run(workspace := console.reading(), settings, tools=module)
+    agent = Chat(run, console.project(workspace), approve, watch)
     with asyncio.Runner() as loop:
         try:
             while (line := _next_line()) is not None:

@@ -29,8 +29,8 @@ def show(console: Console) -> None:
     """Show each setting, and where its value comes from."""
     from afterwit.workflows import tuning
 
-    workspace = console.workspace()
-    values = tuning.in_force(workspace, console.scope, tuning.kept(workspace))
+    workspace = console.reading()
+    values = tuning.in_force(workspace, console.scope, console.project(workspace).tuned())
     name = workspace.scope.project
     show_values(console, {key: values[key] for key in TUNABLE}, f"Project: {name}", project=name)
 
@@ -57,5 +57,5 @@ def _keep(console: Console, given: dict[str, str]) -> None:
     text += f" Dropped the former model's {', '.join(dropped)}." if dropped else ""
     console.show({"settings": project.tuned(), "removed": dropped}, text)
     note_overrides(console, given, "project")
-    if given.keys() & ENDPOINT and (problem := model_problem(console.workspace())):
+    if given.keys() & ENDPOINT and (problem := model_problem(console.reading())):
         console.note(problem)

@@ -14,10 +14,10 @@ from afterwit.workflows.workspace import Workspace
 LINK = "remote.json"
 COPIED = (
     *("top_k", "threshold", "recall_tokens", "exploration_rate"),
-    *("rule_tokens", "example_tokens", "examples", "redact_personal"),
+    *("rule_tokens", "example_tokens", "examples", "redact_personal", "measure", "holdout_rate"),
 )
 """The settings that a server may set for its clients."""
-SHARED = (*COPIED, "measure", "holdout_rate", "autopilot", "episode_days")
+SHARED = (*COPIED, "autopilot", "episode_days")
 """The settings that a client may set on a server. None names a file, a model or an address."""
 
 
@@ -33,33 +33,41 @@ class Link:
 class Copied(Workspace):
     """A workspace on this machine's copy of a server's project."""
 
-    def __init__(self, link: Link, arguments: Mapping[str, Any], part: str = "copy") -> None:
+    def __init__(self, link: Link, local: Workspace, part: str = "copy") -> None:
+        link.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         link.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (link.folder / part).mkdir(exist_ok=True)
-        named = {**arguments, "org": link.org or "local", "project": link.project}
+        named = {**local.arguments, "org": link.org or "local", "project": link.project}
         super().__init__(link.home, named, folder=link.folder / part)
-        self.link = link
+        self.link, self.local = link, local
 
 
 def open_workspace(home: Path | None, arguments: Mapping[str, Any]) -> Workspace:
     """The project's own workspace, or if it is connected, a `Copied` one."""
     local = Workspace(home, arguments)
     link = find(local)
-    return Copied(link, arguments) if link else local
+    return Copied(link, local) if link else local
 
 
 def find(local: Workspace) -> Link | None:
     """The settings `server_url` and `token` beat what `afterwit remote connect` wrote."""
     if local.names_server:
         return _from_settings(local)
-    path = local.folder / LINK
+    return _read(local.home, local.folder / LINK)
+
+
+def saved(home: Path) -> list[Link]:
+    return [link for path in home.glob(f"projects/*/{LINK}") if (link := _read(home, path))]
+
+
+def _read(home: Path, path: Path) -> Link | None:
     try:
         kept = json.loads(path.read_bytes())
-        return Link(local.home, kept["server"], kept["org"], kept["project"])
+        return Link(home, kept["server"], kept["org"], kept["project"])
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, TypeError, KeyError) as error:
-        raise InputError(f"{path} cannot be read: {first_line(error)}. Run `afterwit remote connect`.") from error
+        raise InputError(f"{path} cannot be read: {first_line(error)}. Delete it, and connect again.") from error
 
 
 def save(local: Workspace, link: Link) -> None:

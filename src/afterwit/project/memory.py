@@ -11,6 +11,8 @@ from afterwit.exchange import read_text
 from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
+from afterwit.recall import graph
+from afterwit.recall.codes import codes
 from afterwit.recall.ranking import Intent
 from afterwit.recall.search import Hit
 from afterwit.workflows import erase, learn, outcomes, search
@@ -18,8 +20,9 @@ from afterwit.workflows.erase import Erased
 from afterwit.workflows.learn import Learned
 from afterwit.workflows.outcomes import Outcome, Recorded, score_of
 from afterwit.workflows.runs import Run
-from afterwit.workflows.search import Recalled, Search
+from afterwit.workflows.search import Neighbour, Recalled, Search
 from afterwit.workflows.traces import Trace
+from afterwit.workflows.trust import UNTRUSTED
 
 
 class Memory(Opened):
@@ -86,12 +89,15 @@ class Memory(Opened):
         harmful: Sequence[str] = (),
         key: str = OUTCOME,
         example: bool = False,
+        model: str | None = None,
+        untrusted: bool = False,
     ) -> Recorded:
         """Report how an episode went. No model is called.
 
         The same report twice counts once, and another with the same `key` changes what it gives and keeps the rest.
         `helpful` and `harmful` are votes.
-        With `example`, a successful output becomes a worked example that others are shown.
+        With `example`, a successful output becomes a worked example that others are shown: after review, if it is
+        `untrusted`. `model` is what answered.
         """
         outcome = Outcome(
             score=score_of(success, score),
@@ -103,6 +109,7 @@ class Memory(Opened):
             harmful=harmful,
             key=key,
             example=example,
+            details=({"model": model} if model else {}) | ({UNTRUSTED: True} if untrusted else {}),
         )
         return outcomes.record(self._workspace, episode, outcome)
 
@@ -119,6 +126,7 @@ class Memory(Opened):
         episode: str | None = None,
         session: str | None = None,
         user: str | None = None,
+        untrusted: bool = False,
         domain: str | None = None,
         example: bool = False,
         reflect: bool = True,
@@ -127,6 +135,7 @@ class Memory(Opened):
         """As `record`, for the searches of `episode` or `session` if any, and then draw new lessons from the trace.
 
         Without a model, or with `reflect=False`, the trace waits for `learn_pending`.
+        Lessons from a trace that is `untrusted`, or that names a `user`, wait for review.
         """
         outcome = Outcome(
             score=score_of(success, score),
@@ -143,10 +152,10 @@ class Memory(Opened):
             session=session,
             pinned=bool(session),
             user=user,
+            untrusted=untrusted,
             domain=domain,
         )
-        async with Run(self._workspace, settings) as run:
-            return await learn.learn(run, [trace], reflecting=reflect)
+        return await self._learn([trace], reflect, settings)
 
     async def alearn_traces(
         self,
@@ -162,8 +171,7 @@ class Memory(Opened):
             traces = read_traces(read_text(Path(traces)), str(traces))
         written = (checked_trace(item, f"Trace {number}") for number, item in enumerate(traces, 1))
         given = [learn.as_trace(item, pinned=pinned, example=example) for item in written]
-        async with Run(self._workspace, settings) as run:
-            return await learn.learn(run, given, reflecting=reflect)
+        return await self._learn(given, reflect, settings)
 
     async def alearn_pending(self, **settings: Any) -> Learned:
         """Reflect on the traces that wait, and try again those that failed."""
@@ -175,6 +183,17 @@ class Memory(Opened):
         """Destroy an episode, a lesson or an end user's episodes, with all that was derived from them, for good."""
         return erase.erase(self._workspace, episode=episode, lesson=lesson, user=user)
 
+    def neighbors(self, lesson: str) -> list[Neighbour]:
+        """The live lessons that were applied together with this one, and then those applied with them."""
+        _, index = self._workspace.playbook(self._workspace.settings())
+        rows = graph.within_two_hops(index, index.rows_of(codes([lesson]))[0])
+        return [Neighbour(index.lessons[row].id, index.credit(row).reward) for row in rows]
+
+    async def _learn(self, traces: Sequence[Trace], reflect: bool, settings: Mapping[str, Any]) -> Learned:
+        async with Run(self._workspace, settings) as run:
+            return await learn.learn(run, traces, reflecting=reflect)
+
+    aneighbors = awaitable(neighbors)
     asearch = awaitable(search)
     arecall = awaitable(recall)
     arecord = awaitable(record)

@@ -1,10 +1,25 @@
 """Opening and closing a project."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
+from afterwit.client.links import Copied, open_workspace
 from afterwit.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Synced:
+    sent: int = 0
+    waiting: int = 0
+    """Writes that are still queued on this machine."""
+    refused: int = 0
+    """Writes that the server would not take. `afterwit remote status` shows why."""
+    problem: str | None = None
+    """Why the server could not be reached."""
 
 
 class Opened:
@@ -17,8 +32,18 @@ class Opened:
         """Open a project, creating it if need be. With no name, it is that of this git repository or folder.
 
         `settings` beat the environment and the config file: `org`, `model`, `base_url`, `max_cost` and so on.
+        A project that is connected to a team server, or opened with `server_url` and `token`, works there.
         """
-        return cls(Workspace(None if home is None else Path(home).absolute(), {"project": name, **settings}))
+        return cls.on(open_workspace(None if home is None else Path(home).absolute(), {"project": name, **settings}))
+
+    @classmethod
+    def on(cls, workspace: Workspace) -> Self:
+        """For a door that has called `open_workspace` itself."""
+        if not isinstance(workspace, Copied):
+            return cls(workspace)
+        from afterwit.project.remote import RemoteProject
+
+        return cast(Self, RemoteProject(workspace))
 
     @property
     def name(self) -> str:
@@ -27,6 +52,20 @@ class Opened:
     @property
     def org(self) -> str:
         return self._workspace.scope.org
+
+    @property
+    def offline(self) -> bool:
+        """Whether the project is on a team server that was out of reach when it was last tried."""
+        return False
+
+    def sync(self) -> Synced:
+        """On a team server: send what waits, and renew this machine's copy. An outage is reported, not raised."""
+        return Synced()
+
+    @contextmanager
+    def workbench(self) -> Iterator[Workspace]:
+        """For a workflow that writes lessons. On a team server, what it writes is published when the block ends."""
+        yield self._workspace
 
     def close(self) -> None:
         self._workspace.close()

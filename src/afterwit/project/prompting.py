@@ -97,13 +97,24 @@ class Prompting(Experimenting):
         comment: str = "",
         output: str | None = None,
         expected: str | None = None,
+        steps: Sequence[Any] = (),
+        applied: Sequence[str] | None = None,
+        model: str | None = None,
     ) -> Heard:
         """Score an episode, at any time. Saying the same twice counts once, and a new value replaces the old.
 
         `metrics` are in their own units. `expected` is the answer that should have been given.
+        `steps`, `applied` and `model` are as for `record`.
         """
-        details = {} if expected is None else {"expected": str(expected)}
-        outcome = Outcome(score=score_of(success, score), comment=comment, output=output, details=details)
+        details = ({} if expected is None else {"expected": str(expected)}) | ({"model": model} if model else {})
+        outcome = Outcome(
+            score=score_of(success, score),
+            comment=comment,
+            output=output,
+            steps=steps,
+            applied=applied,
+            details=details,
+        )
         return serving.hear(self._workspace, episode, key, outcome, metrics or {})
 
     async def aoptimize(

@@ -1,9 +1,9 @@
 """The tool kernel within a project: shared quotas, and an agent whose turns are episodes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from afterwit.core.errors import InputError
 from afterwit.core.text import estimate_tokens
@@ -12,10 +12,8 @@ from afterwit.kernel.adapters import Toolset
 from afterwit.learning.acting import act
 from afterwit.models import Message, Request, ToolCall
 from afterwit.store import Store, quotas
-from afterwit.workflows import outcomes, search
-from afterwit.workflows.outcomes import Outcome
 from afterwit.workflows.runs import Run
-from afterwit.workflows.search import Search
+from afterwit.workflows.search import Recalled
 
 HISTORY_TOKENS = 8_000
 INSTRUCTIONS = "You are a helpful assistant. Use the tools when they help, and say so when one fails."
@@ -43,22 +41,31 @@ class Turn:
     steps: list[dict[str, Any]]
 
 
+class Memory(Protocol):
+    """As `Project` has them, wherever the project lives."""
+
+    def recall(self, query: str) -> Recalled: ...
+
+    def record(self, episode: str, *, output: str, steps: Sequence[Any]) -> object: ...
+
+
 class Chat:
     """Each turn recalls lessons, may call tools, and is recorded with its envelopes. The outcome is left unknown."""
 
-    def __init__(self, run: Run, approve: Callable[[str, str], bool], watch: Callable[[Envelope], None]) -> None:
+    def __init__(
+        self, run: Run, memory: Memory, approve: Callable[[str, str], bool], watch: Callable[[Envelope], None]
+    ) -> None:
         if run.toolset is None:
             raise InputError("A chat needs tools.")
         run.kind = "chat"
         run.model("generator")  # say that there is no model before the user has typed anything
-        self._run, self._approve, self._watch = run, approve, watch
+        self._run, self._memory, self._approve, self._watch = run, memory, approve, watch
         self._toolset: Toolset = run.toolset
         self._turns: list[tuple[Message, ...]] = []
 
     async def say(self, text: str) -> Turn:
         run = self._run
-        wanted = Search(text, None, (), (), None, {})
-        recalled = search.recall(run.workspace, wanted, explore=True, expand=False, session=None, user=None)
+        recalled = self._memory.recall(text)
         while sum(estimate_tokens(message.content) for turn in self._turns for message in turn) > HISTORY_TOKENS:
             del self._turns[0]
         earlier = tuple(message for turn in self._turns for message in turn)
@@ -66,7 +73,7 @@ class Chat:
         request = Request(INSTRUCTIONS, (*earlier, question))
         acted = await act(run.client("generator"), self._toolset, self._dispatch, request, run.redact)
         self._turns.append(acted.messages[len(earlier) :])
-        outcomes.record(run.workspace, recalled.id, Outcome(output=acted.reply.text, steps=acted.steps))
+        self._memory.record(recalled.id, output=acted.reply.text, steps=acted.steps)
         return Turn(recalled.id, acted.reply.text, acted.steps)
 
     async def _dispatch(self, call: ToolCall) -> Envelope:

@@ -1,6 +1,5 @@
 """One open project: its settings, its store, and its live playbook in memory."""
 
-import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,15 +14,13 @@ from afterwit.core.scope import Scope
 from afterwit.core.state import State
 from afterwit.embeddings import open_embedder
 from afterwit.recall import Index
-from afterwit.redaction import Redactor
+from afterwit.redaction import Redactor, own_keys
 from afterwit.settings import Settings
 from afterwit.workflows.candidate import CandidateIndex
 from afterwit.workflows.live import LiveIndex
 
 if TYPE_CHECKING:
     from afterwit.store import Database, Store, Transaction
-
-LEAST_KEY_LENGTH = 16
 
 
 def location(home: Path, chosen: Settings) -> Path | str:
@@ -88,11 +85,9 @@ class Workspace:
     def redactor(self, chosen: Settings | None = None, *, traffic: bool = False) -> Redactor:
         """Every text loses its secrets on its way in, our own keys among them; `traffic` loses personal data too."""
         chosen = chosen or self.settings()
-        keys = [chosen.api_key or "", chosen.token or ""]
-        keys += [os.environ[name] for name in os.environ if name.endswith("_API_KEY")]
         return Redactor(
             personal=traffic and chosen.redact_personal,
-            values=[key for key in keys if len(key) >= LEAST_KEY_LENGTH],
+            values=own_keys(chosen.api_key, chosen.token),
             patterns=chosen.redact_patterns,
         )
 
