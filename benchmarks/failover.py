@@ -38,7 +38,6 @@ from tests.loopback import Loopback, completion
 
 PROJECTS = ("north", "east", "south", "west")
 CLIENTS = 8
-PATIENCE_SECONDS = 1_200
 
 
 class Scene:
@@ -46,8 +45,9 @@ class Scene:
         self.traces, self.acknowledged, self.resent, self.asked = traces, {}, 0, Counter()
         self.killed = self.takeover = None
         self.ended, self._lock = threading.Event(), threading.Lock()
-        self._stack = stack
+        self._stack, self._processes = stack, []
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.log = self.folder / "log"
         self.cluster = stack.enter_context(Cluster(durable=True))
         self.settings = {"database_url": self.cluster.create(), "embedder": "words"}
         self.tenants = stack.enter_context(closing(Tenants(self.folder / "operator", self.settings)))
@@ -69,7 +69,9 @@ class Scene:
         variables = {key: value for key, value in os.environ.items() if not key.startswith("AFTERWIT_")}
         variables |= {f"AFTERWIT_{key.upper()}": str(value) for key, value in given.items()}
         command = [sys.executable, "-m", "afterwit", *arguments]
-        process = subprocess.Popen(command, env=variables, cwd=self.folder, stdout=subprocess.DEVNULL)
+        with self.log.open("a") as log:
+            process = subprocess.Popen(command, env=variables, cwd=self.folder, stdout=log, stderr=log)
+        self._processes.append(process)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
         return process
@@ -116,13 +118,13 @@ class Scene:
             time.sleep(0.05)
 
     def wait(self, condition, sending=()):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + 120 + self.traces / 10
         while not condition():
             for future in sending[: len(self.acknowledged) + CLIENTS][-4 * CLIENTS :]:
                 if future.done():
                     future.result()
-            if time.monotonic() > deadline:
-                raise TimeoutError(f"{len(self.acknowledged)} traces are acknowledged; their jobs: {self.jobs()}")
+            if time.monotonic() > deadline or any(process.poll() not in (None, -9) for process in self._processes):
+                raise RuntimeError(f"Stuck, with the jobs {self.jobs()}. The log ends:\n{self.log.read_text()[-3000:]}")
             time.sleep(0.02 if sending else 0.25)
 
     def jobs(self):
@@ -201,6 +203,7 @@ def run(traces):
         return scene.outcome() | {
             "requests sent again": scene.resent,
             "traces shown to the model again": sum(times > 1 for times in scene.asked.values()),
+            "tracebacks logged": scene.log.read_text().count("Traceback"),
             "takeover seconds": scene.takeover,
             "sending seconds": sent - started,
             "total seconds": time.monotonic() - started,

@@ -27,7 +27,8 @@ def furnish(here):
 def everything(database):
     with database.read() as connection:
         tables = schema.metadata.sorted_tables
-        return {table.name: sorted(map(repr, connection.execute(select(table)))) for table in tables}
+        kept = {table.name: select(*(column for column in table.c if column.name != "erasures")) for table in tables}
+        return {name: sorted(map(repr, connection.execute(query))) for name, query in kept.items()}
 
 
 def test_a_store_goes_from_sqlite_to_either_database_and_back_unchanged(site, new_database, tmp_path):
@@ -56,6 +57,19 @@ def test_a_backup_shows_one_moment_and_holds_up_no_writer(site, new_database):
     here.project().add("Added meanwhile.")
     copying.load_store(copy.database, [*taken, *lines])
     assert everything(copy.database) == before
+
+
+def test_an_index_from_after_the_backup_is_not_served_after_a_restore(site, new_database, tmp_path):
+    here = site(database_url=new_database())
+    here.project().add("Pin the lockfile.")
+    backups.backup(here.tenants, tmp_path / "all.gz")
+    here.project().add("Retry uploads on 503.")
+    assert here.project().search("retry uploads")
+    here.tenants.close()
+    elsewhere = site("elsewhere", database_url=(url := new_database()))
+    backups.restore(elsewhere.tenants, tmp_path / "all.gz")
+    elsewhere.project().add("Be brief.")
+    assert site(database_url=url).project().search("retry uploads") == []
 
 
 def test_the_commands_refuse_what_would_lose_data(cli, tmp_path, monkeypatch):

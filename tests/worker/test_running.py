@@ -4,6 +4,7 @@ import signal
 import socket
 import threading
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -51,6 +52,20 @@ def test_another_worker_takes_over_from_a_killed_one(site, new_database, process
         with here.database.read() as connection:
             assert list(turns.last_seen(connection)) == [worker.id]
     assert len(here.project().lessons()) == 1
+
+
+def test_a_turn_that_was_dequeued_but_never_started_is_queued_again_and_forgotten_once_done(site, monkeypatch):
+    from dbos import DBOS, _queue
+
+    execute, dropped = _queue.execute_dequeued_workflow, []
+    monkeypatch.setattr(_queue, "execute_dequeued_workflow", lambda *a: execute(*a) if dropped else dropped.append(a))
+    monkeypatch.setattr("afterwit.worker.engine.KEEP", timedelta(0))
+    here = site(background_model=teaching("Pin the lockfile."))
+    here.report(1)
+    with working(here.tenants, dead_after=1):
+        until(lambda: here.reflections() == {"done": 1})
+        until(lambda: not DBOS.list_workflows())
+    assert dropped
 
 
 def test_a_busy_project_does_not_starve_a_quiet_one(site, monkeypatch):

@@ -1,5 +1,6 @@
 """Copying one project, or the whole store, table by table."""
 
+import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -75,6 +76,8 @@ def load_store(database: Database, lines: Iterable[bytes]) -> Counter[str]:
             counts[table.name] += len(rows)
             if rows:
                 connection.execute(table.insert(), rows)
+        # Some machine may hold an index from after the backup, and must not take these projects for its own past.
+        connection.execute(schema.projects.update().values(erasures=2**20 + secrets.randbits(29)))
     return counts
 
 

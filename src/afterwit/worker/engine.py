@@ -8,7 +8,8 @@ import logging
 import os
 from collections.abc import Callable, Collection
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from filelock import FileLock
 
@@ -28,14 +29,10 @@ PLACES = {"quick": 4, "slow": 2}
 """How many turns one worker takes at once."""
 POOL_SIZE = 4
 POLL_SECONDS = 0.25
+KEEP = timedelta(minutes=10)
+ENDED = ("SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
 VERSION = "1"
 """Of the workflow's shape. DBOS would hash its source, and so strand the queued turns at every upgrade."""
-
-
-@dataclass(frozen=True, slots=True)
-class Queued:
-    project_id: str
-    duty: str
 
 
 class Engine:
@@ -44,6 +41,9 @@ class Engine:
     def __init__(self, database: Database, worker: str, take: Callable[[Scope, str], None]) -> None:
         if os.environ.get("DBOS__CLOUD") == "true":
             raise InputError("DBOS__CLOUD is set, which would have the workers report to DBOS Cloud. Unset it.")
+        self._worker = worker
+        self._running: list[str] = []
+        self._strays: set[str] = set()
         url, sqlite = database.url, database.url.get_backend_name() == "sqlite"
         url = url.set(database=f"{url.database}.queue") if sqlite else url
         self._connections = new_engine(url, POOL_SIZE)
@@ -70,7 +70,11 @@ class Engine:
 
         @DBOS.workflow(name="turn")
         def turn(org: str, project: str, duty: str) -> None:
-            step(org, project, duty)
+            self._running.append(name := str(DBOS.workflow_id))
+            try:
+                step(org, project, duty)
+            finally:
+                self._running.remove(name)
 
         self._turn = turn
         try:
@@ -94,24 +98,29 @@ class Engine:
         ):
             self._queues["slow" if slow else "quick"].enqueue(self._turn, scope.org, scope.project, duty)
 
-    def unfinished(self) -> set[Queued]:
-        """Read from the workflows' ids, since resuming one clears its deduplication id."""
-        return {Queued(*each.workflow_id.split("/")[:2]) for each in _listed("ENQUEUED", "PENDING")}
+    def unfinished(self) -> set[tuple[str, ...]]:
+        """Each one's project id and duty, from its own id: resuming a workflow clears its deduplication id."""
+        return {tuple(each.workflow_id.split("/")[:2]) for each in _listed("ENQUEUED", "PENDING")}
 
     def take_from_dead(self, living: Callable[[], Collection[str]]) -> list[str]:
         """Queue again the turns of all other workers. Returns the workers' ids."""
         running = _listed("PENDING")
         alive = living() if running else ()  # afterwards, or a worker that has just started would seem dead
         orphans = [each for each in running if each.executor_id not in alive]
-        for each in orphans:
-            with suppress(errors.DBOSNonExistentWorkflowError):
-                DBOS.resume_workflow(
-                    each.workflow_id, queue_name=each.queue_name if each.queue_name in PLACES else None
-                )
+        _requeue(orphans)
         return sorted({str(each.executor_id) for each in orphans})
 
+    def requeue_strays(self) -> None:
+        """Ours on paper at two looks running, and not under way: the database failed as DBOS handed them over."""
+        ours = (each for each in _listed("PENDING") if each.executor_id == self._worker)
+        strays = [each for each in ours if each.workflow_id not in self._running]
+        _requeue([each for each in strays if each.workflow_id in self._strays])
+        self._strays = {each.workflow_id for each in strays} - self._strays
+
     def forget_finished(self) -> None:
-        if finished := _listed("SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED", limit=5_000):
+        """Not at once, since a worker that was only slow still asks how its workflow ended."""
+        before = (datetime.now(UTC) - KEEP).isoformat()
+        if finished := _listed(*ENDED, limit=5_000, end_time=before):
             DBOS.delete_workflows([each.workflow_id for each in finished])
 
     def close(self) -> None:
@@ -119,5 +128,11 @@ class Engine:
         self._connections.dispose()
 
 
-def _listed(*status: str, limit: int | None = None) -> list[WorkflowStatus]:
-    return DBOS.list_workflows(status=list(status), limit=limit, load_input=False, load_output=False)
+def _requeue(workflows: Collection[WorkflowStatus]) -> None:
+    for each in workflows:
+        with suppress(errors.DBOSNonExistentWorkflowError):
+            DBOS.resume_workflow(each.workflow_id, queue_name=each.queue_name if each.queue_name in PLACES else None)
+
+
+def _listed(*status: str, **filters: Any) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(status=list(status), **filters, load_input=False, load_output=False)

@@ -50,7 +50,12 @@ class Worker:
         self._engine = Engine(tenants.database, name, self._take)
         stack.callback(self._engine.close)
         # Each has a thread, since DBOS blocks while the database is away and beats must resume at once.
-        chores = ((self._beat, dead_after / 8), (self._enqueue, TICK_SECONDS), (self._sweep, dead_after / 8))
+        chores = (
+            (self._beat, dead_after / 8),
+            (self._enqueue, TICK_SECONDS),
+            (self._sweep, dead_after / 8),
+            (self._tidy, dead_after / 2),
+        )
         self._threads = [threading.Thread(target=self._repeat, args=chore, daemon=True) for chore in chores]
         for thread in self._threads:
             thread.start()
@@ -61,12 +66,10 @@ class Worker:
 
     def _enqueue(self) -> None:
         """Each project's duty has one place in the queue at most, so a busy project goes to the back."""
-        from afterwit.worker.engine import Queued
-
         if not self._draining.is_set() and (due := self._schedule.due()):
             queued = self._engine.unfinished()
             for scope, duty in due:
-                if Queued(scope.project_id, duty.name) not in queued and not self._draining.is_set():
+                if (scope.project_id, duty.name) not in queued and not self._draining.is_set():
                     self._engine.enqueue(scope, duty.name, slow=duty.slow)
 
     def _sweep(self) -> None:
@@ -74,6 +77,10 @@ class Worker:
         if self._living[0] == self.id:
             for dead in self._engine.take_from_dead(self._pulse.beat):
                 log.warning("%s is gone, and its turns go to other workers", dead)
+
+    def _tidy(self) -> None:
+        self._engine.requeue_strays()
+        if self._living[0] == self.id:
             self._engine.forget_finished()
 
     def _take(self, scope: Scope, name: str) -> None:

@@ -1,7 +1,6 @@
 """The whole store in one file, which either kind of database can be filled from."""
 
 import gzip
-import os
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -25,10 +24,8 @@ def backup(tenants: Tenants, path: Path) -> None:
         if any((tenants.home / "projects" / scope.project_id / "spool").glob("*")):
             with tenants.workspace(scope).write_with_spool():
                 pass
-    with files.replacing(path) as file:
-        os.fchmod(file.fileno(), 0o600)
-        with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as packed:
-            packed.writelines(copying.dump_store(tenants.database))
+    with files.replacing(path, private=True) as file, gzip.GzipFile("", "wb", 3, file) as packed:
+        packed.writelines(copying.dump_store(tenants.database))
 
 
 def restore(tenants: Tenants, path: Path) -> Counter[str]:
