@@ -1,16 +1,17 @@
 """Reading a user's text within a limit, and writing a file so that no reader or kill sees half of it."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 from afterwit.core.errors import InputError
 
 TEXT_BYTES = 64_000_000
+SETTINGS_BYTES = 1_000_000
 _STEP = 2**20
 
 
@@ -48,14 +49,14 @@ def decoded(data: bytes, source: str) -> str:
 
 def _within(file: BinaryIO, most: int, source: str) -> bytes:
     """A pipe has no size to check beforehand, and one read of `most` bytes would reserve them all."""
-    parts, size = [], 0
+    data = BytesIO()
     while part := file.read(_STEP):
-        parts.append(part)
-        if (size := size + len(part)) > most:
+        data.write(part)
+        if data.tell() > most:
             raise _too_large(source, most)
         if file.isatty():  # the user has ended the input once already
             break
-    return b"".join(parts)
+    return data.getvalue()
 
 
 def _too_large(source: str, most: int) -> InputError:
@@ -69,13 +70,15 @@ def _with_line_feeds(text: str) -> str:
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` when the block ends without an error."""
+    from shutil import copymode  # slow to import, and a hook that only reads has no need of it
+
     target = path.resolve()  # a symbolic link keeps pointing at the file
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
             if not private:
                 with suppress(FileNotFoundError):
-                    shutil.copymode(target, draft)
+                    copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())

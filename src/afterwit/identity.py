@@ -5,6 +5,7 @@ from pathlib import Path
 
 from afterwit.core.errors import InputError, first_line
 from afterwit.core.text import digest
+from afterwit.files import SETTINGS_BYTES, read_text
 from afterwit.settings import checked
 
 BINDING = ".afterwit.json"
@@ -47,10 +48,10 @@ def binding(folder: Path) -> dict[str, str]:
     """
     path = binding_path(folder)
     try:
-        bound = json.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError) as error:
+        bound = json.loads(read_text(path, SETTINGS_BYTES)) if path.exists() else {}
+    except InputError:
+        raise
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read: {first_line(error)}. Mend it or delete it.") from error
     if not isinstance(bound, dict) or not bound.keys() <= {"org", "project"}:
         raise InputError(f'{path} may hold "org" and "project", and nothing else.')

@@ -6,7 +6,6 @@ Only the standard library reads them, because a search has less time than pydant
 import json
 import math
 import os
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from afterwit.core.errors import InputError, first_line
+from afterwit.files import SETTINGS_BYTES, read_text
 
 if TYPE_CHECKING:
     from afterwit.models import Model
@@ -75,10 +75,14 @@ def _patterns(value: Any) -> tuple[str, ...]:
         value = json.loads(value) if value.startswith(('["', "[]")) else [value]
     if not isinstance(value, list | tuple):
         raise ValueError("must be a regular expression, or a list of them")
+    if not value:
+        return ()
+    from afterwit.redaction.patterns import compiled
+
     try:
-        return tuple(re.compile(_text(pattern)).pattern for pattern in value)
-    except re.error as error:
-        raise ValueError(f"holds a broken regular expression: {error}") from None
+        return tuple(compiled(_text(pattern)).pattern for pattern in value)
+    except InputError as error:
+        raise ValueError(f"holds a broken regular expression. {error}") from None
 
 
 def _setting(default: Any, read: Callable[[Any], Any], about: str, *, secret: bool = False) -> Any:
@@ -183,10 +187,10 @@ def config_path(home: Path) -> Path:
 def from_file(home: Path) -> dict[str, Any]:
     path = config_path(home)
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except (OSError, ValueError) as error:
+        return tomllib.loads(read_text(path, SETTINGS_BYTES)) if path.exists() else {}
+    except InputError as error:
+        raise InputError(f"{error} Or run `afterwit config reset`.") from error
+    except (OSError, ValueError, RecursionError) as error:
         problem = first_line(error)
         raise InputError(f"{path} cannot be read: {problem}. Mend it, or run `afterwit config reset`.") from error
 

@@ -39,7 +39,7 @@ _ASIDE = re.compile(
     r"|news|newsfragments|change(s|logs?)(\.d)?|release[-_]?notes|releases|licen[cs]es|issue_template|_?themes?"
     r"|_static|_templates"
 )
-_TESTS = re.compile(r"(^|/)(tests?|__tests__|specs?)/|(^|/)test_[^/]*$|[._](test|spec)\.\w+$")
+_TESTS = re.compile(r"(^|/)(tests?|testing|__tests__|specs?)/|(^|/)test_[^/]*$|[._](test|spec)\.\w+$")
 _NO_LESSONS = re.compile(
     r"(.*[-_])?(licen[cs]e|copying|notice|copyright|patents|code[-_]of[-_]conduct|authors|contributors|credits"
     r"|maintainers|sponsors|backers|funding|governance|change[-_]?log|changes|history|news|release[-_]?notes"

@@ -1,6 +1,5 @@
 """`ask` and `predict`."""
 
-import sys
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from afterwit.cli.batches import tools_option, usage_line, watched
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count
 from afterwit.core.errors import RunError
+from afterwit.files import read_stdin
 
 
 @command(
@@ -17,7 +17,7 @@ from afterwit.core.errors import RunError
 )
 def ask(console: Console, text: str, **given: Any) -> None:
     """With - as TEXT, it is read from standard input."""
-    answered = console.project().ask(sys.stdin.read() if text == "-" else text, **given)
+    answered = console.project().ask(read_stdin() if text == "-" else text, **given)
     fields = {name: getattr(answered, name) for name in ("version", "from_examples", "omitted_rules")}
     served = {"lessons": [lesson.id for lesson in answered.lessons], "usage": answered.usage.to_dict()}
     console.show({"answer": answered.text} | fields | served, answered.text)

@@ -164,6 +164,8 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except MemoryError:
+        return console.fail("There is not enough memory for this. Use a smaller input, or allow more.", 1)
     except OSError as error:
         return console.fail(f"{error.filename or 'A file'}: {error.strerror or error}", 1)
     return code if isinstance(code, int) else 0

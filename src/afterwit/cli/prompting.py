@@ -12,7 +12,7 @@ from afterwit.cli.options import command, shared_options, together
 from afterwit.cli.output import Console, count, table
 from afterwit.core.attempts import Attempt
 from afterwit.core.errors import InputError
-from afterwit.exchange import read_text
+from afterwit.files import read_stdin, read_text
 from afterwit.prompts import variables
 from afterwit.store.prompts import PromptVersion
 
@@ -191,7 +191,7 @@ def attempt_lines(attempts: Sequence[Attempt]) -> str:
 def _text(text: str | None, file: Path | None) -> str | None:
     if text is not None and file:
         raise InputError("Give the text or --file, not both.")
-    return read_text(file) if file else sys.stdin.read() if text == "-" else text
+    return read_text(file) if file else read_stdin() if text == "-" else text
 
 
 def _fields(version: PromptVersion) -> dict[str, Any]:

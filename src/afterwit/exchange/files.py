@@ -7,6 +7,7 @@ from typing import Any
 
 from afterwit import files
 from afterwit.core.errors import InputError, first_line
+from afterwit.core.json_size import check_json_size
 from afterwit.core.task import Task
 from afterwit.exchange import bullets, paper
 from afterwit.exchange.entries import Entry
@@ -31,6 +32,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_json(text: str, source: str) -> Any:
+    check_json_size(text, source)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

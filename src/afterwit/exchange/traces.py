@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from afterwit.core.errors import InputError
+from afterwit.core.json_size import check_json_size
 from afterwit.exchange.files import parse_json
 
 
@@ -44,6 +45,7 @@ class WrittenTrace(BaseModel):
 
 
 def read_traces(text: str, source: str) -> list[WrittenTrace]:
+    check_json_size(text, source)
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError):

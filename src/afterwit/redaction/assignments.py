@@ -4,6 +4,7 @@ Lessons about code are full of such names, so the value decides. The less the sy
 literal, the more it has to look like a secret.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -43,6 +44,14 @@ _SECRET_TOKENS = frozenset("access refresh auth api bearer session secret privat
 _PUBLIC = frozenset(
     "page next prev continuation cursor sync max min num eos bos pad unk sep cls mask stop start "
     "end public publishable cache sort primary foreign partition idempotency object row".split()
+)
+_WORD = r"[A-Za-z][a-z]{5,}+(?<![^e]ed)(?<!ing)(?<!ly)(?<!ble)(?<!ion)"  # those endings describe a password
+_LINE_END = r"[ \t]*+(?:$|[\r\n#]|\\[nr])"
+_FIELD_START = r"(?i)[\s#>*\"'-]*+|.*\b(?:user(?:name)?|login|email|account)\**: ?\S.*"
+_ABOUT_PASSWORDS = frozenset(
+    "mandatory unknown default random strong secure plaintext cleartext bcrypt scrypt varchar boolean number object "
+    "buffer unicode prompt forgotten absent present mismatch correct different sensitive private temporary always "
+    "unnecessary necessary whatever something anything nothing change rotate update ignore remove exclude".split()
 )
 _WINDOW = 300  # a value is judged by this many characters, so that a long one is not read once per name in it
 _QUOTED_WINDOW = 2000
@@ -129,10 +138,22 @@ def _bare_secret(text: str, start: int, kind: Kind, name: str, link: str) -> Spa
         return Span(*match.span()) if text.startswith("</", match.end()) else None
     in_call = match[0][len(value) :].startswith((",", ")"))
     is_data = link == "=" and (in_shell or (kind == "password" and not in_call))
+    is_data = is_data or (kind == "password" and _is_word_in_field(text, match, name, link))
     if not (is_data or _is_opaque(value) or (kind != "maybe" and _is_chosen(value))):
         return None
     whole = regex(_BARE).match(text, start) or match
     return Span(start, start + len(whole[0].rstrip(_PUNCTUATION)))
+
+
+def _is_word_in_field(text: str, value: re.Match[str], name: str, link: str) -> bool:
+    """True for `password: swordfish` as a line of a file, or after a user's name. A sentence goes on, or has a stop."""
+    if link.replace("*", "").strip(" \t\"'") != ":" or not regex(_WORD).fullmatch(value[0]):
+        return False
+    if value[0].lower() in _ABOUT_PASSWORDS or not regex(_LINE_END).match(text, value.end()):
+        return False
+    end = value.start() - len(link) - len(name)
+    before = text[max(0, end - 100) : end].replace("\\n", "\n").rpartition("\n")[2]
+    return bool(regex(_FIELD_START).fullmatch(before))
 
 
 def _is_code(value: str, *, in_shell: bool) -> bool:

@@ -22,6 +22,7 @@ _TOKENS = (
     ("gsk_|hf_|npm_|r8_|xai-|pplx-|dop_v1_|shpat_|lin_api_|ntn_", r"[A-Za-z0-9]{30,}+"),
     (r"pypi-AgE|dckr_pat_|hvs\.|lsv2_|nvapi-", r"[\w-]{24,}+"),
     (r"SG\.", r"[\w-]{16,32}+\.[\w-]{16,}+"),  # SendGrid
+    ("ace_(?:user|refresh)_", r"[0-9a-f]{64}"),  # an Afterwit server's
     ("AGE-SECRET-KEY-1", r"[A-Z0-9]{50,}+"),
     ("eyJ", r"[\w-]{8,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]{8,}+){0,2}"),  # JSON Web Tokens
 )

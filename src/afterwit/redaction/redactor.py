@@ -7,6 +7,7 @@ from typing import Any
 
 from afterwit.core.errors import InputError
 from afterwit.redaction import assignments, formats, personal
+from afterwit.redaction.patterns import compiled, find_pattern
 from afterwit.redaction.spans import Span, hide, regex
 
 _SHORT_VALUE = 8
@@ -23,16 +24,15 @@ class Redactor:
 
     `personal` also replaces emails, phone numbers and card numbers, with `[email]`, `[phone]` and `[card]`.
     `values` are secrets known in advance; one under 8 characters is only replaced as a whole word.
-    `patterns` are regular expressions, whose matches become `[redacted]`. They run as given, so only take
-    them from someone who may slow the process down.
+    `patterns` are RE2 regular expressions, whose matches become `[redacted]`.
     """
 
     def __init__(self, *, personal: bool = False, values: Iterable[str] = (), patterns: Iterable[str] = ()) -> None:
         if isinstance(values, str) or isinstance(patterns, str):
             raise InputError("Give the values and patterns to redact as lists, not as one string.")
         self._personal = personal
-        self._given = [(_exactly(value.strip()), "secret") for value in values if value.strip()]
-        self._given += [(_compiled(pattern), "redacted") for pattern in patterns]
+        self._values = [_exactly(value.strip()) for value in values if value.strip()]
+        self._patterns: list[str] = [compiled(pattern).pattern for pattern in patterns]
 
     def __call__(self, text: str) -> str:
         text = regex(_UNSTORABLE).sub("\ufffd", text)
@@ -58,8 +58,10 @@ class Redactor:
             yield from assignments.find_assignments(text)
         if self._personal and regex(personal.CLUE).search(text):
             yield from personal.find_personal(text)
-        for pattern, kind in self._given:
-            yield from (Span(*match.span(), kind) for match in pattern.finditer(text))
+        for value in self._values:
+            yield from (Span(*match.span()) for match in value.finditer(text))
+        for pattern in self._patterns:
+            yield from find_pattern(pattern, text)
 
     def _walk(self, value: object, kind: assignments.Kind | None, depth: int) -> object:
         if depth > _DEEPEST:
@@ -95,10 +97,3 @@ def own_keys(*given: str | None) -> list[str]:
 def _exactly(value: str) -> re.Pattern[str]:
     literal = re.escape(value)
     return re.compile(literal if len(value) >= _SHORT_VALUE else rf"(?<!\w){literal}(?!\w)")
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except re.error as error:
-        raise InputError(f"The redaction pattern {pattern!r} is not a regular expression: {error}.") from None
