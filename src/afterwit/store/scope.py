@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, Table, and_, select
+from sqlalchemy import Column, ColumnElement, Connection, FromClause, Row, Select, Table, and_, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from afterwit.core import ids
@@ -16,6 +17,7 @@ Condition = ColumnElement[bool]
 Query = Select[*tuple[Any, ...]]
 Record = Row[*tuple[Any, ...]]
 IN_LIMIT = 5_000
+KEPT_STATEMENTS = 1_024
 
 
 class Transaction:
@@ -27,17 +29,19 @@ class Transaction:
 
     def select(self, table: Table, *columns: Any) -> Query:
         """`columns`, or the whole of `table`. Join to it with `on`."""
-        return select(*columns or table.c).select_from(table).where(self._within(table))
+        plain = all(isinstance(column, Column) for column in columns)
+        return (_select if plain else _select.__wrapped__)(self._scope.project_id, table, columns)
 
     def on(self, table: FromClause, *conditions: Condition) -> Condition:
-        return and_(self._within(table), *conditions)
+        return and_(_within(self._scope.project_id, table), *conditions)
 
     def rows(self, query: Query) -> Sequence[Record]:
         return self._connection.execute(query).all()
 
     def rows_among(self, query: Query, column: ColumnElement[Any], values: Iterable[Any]) -> list[Record]:
         """`column IN values`, for more values than one statement can carry."""
-        return [row for chunk in _chunks(values) for row in self.rows(query.where(column.in_(chunk)))]
+        found = (self._connection.execute(_among(query, column), {"among": chunk}) for chunk in _chunks(values))
+        return [row for result in found for row in result.all()]
 
     def scalar(self, query: Query) -> Any:
         return self._connection.scalar(query)
@@ -46,7 +50,7 @@ class Transaction:
         """A row whose key exists is skipped, except that the columns in `replacing` are overwritten."""
         owner = {"org_id": self._scope.org_id, "project_id": self._scope.project_id}
         if values := [{**row, **owner} for row in rows]:
-            self._connection.execute(_insert(self._connection, table, replacing), values)
+            self._connection.execute(_insert(self._connection.dialect.name, table, tuple(replacing)), values)
 
     def update(self, table: Table, *conditions: Condition, **values: Any) -> int:
         return self._connection.execute(table.update().where(self.on(table, *conditions)).values(values)).rowcount
@@ -57,9 +61,6 @@ class Transaction:
     def delete_among(self, table: Table, column: ColumnElement[Any], values: Iterable[Any]) -> None:
         for chunk in _chunks(values):
             self.delete(table, column.in_(chunk))
-
-    def _within(self, table: FromClause) -> Condition:
-        return table.c["id" if table is projects else "project_id"] == self._scope.project_id
 
 
 class Store:
@@ -92,12 +93,30 @@ class Store:
         project = {"id": scope.project_id, "org_id": scope.org_id, "name": scope.project, "settings": {}}
         clocks = dict.fromkeys(("live_version", "playbook_clock", "feedback_clock", "erasures"), 0)
         with self.database.write() as connection:
-            connection.execute(_insert(connection, orgs), {"id": scope.org_id, "name": scope.org} | created)
-            connection.execute(_insert(connection, projects), project | clocks | created)
+            connection.execute(
+                _insert(connection.dialect.name, orgs), {"id": scope.org_id, "name": scope.org} | created
+            )
+            connection.execute(_insert(connection.dialect.name, projects), project | clocks | created)
 
 
-def _insert(connection: Connection, table: Table, replacing: Sequence[str] = ()) -> Any:
-    statement = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+def _within(project: str, table: FromClause) -> Condition:
+    return table.c["id" if table is projects else "project_id"] == project
+
+
+# Building a statement costs more than running it, and one that is built never changes. So these three are kept.
+@lru_cache(KEPT_STATEMENTS)
+def _select(project: str, table: Table, columns: tuple[Any, ...]) -> Query:
+    return select(*columns or table.c).select_from(table).where(_within(project, table))
+
+
+@lru_cache(KEPT_STATEMENTS)
+def _among(query: Query, column: ColumnElement[Any]) -> Query:
+    return query.where(column.in_(bindparam("among", expanding=True)))
+
+
+@lru_cache(KEPT_STATEMENTS)
+def _insert(dialect: str, table: Table, replacing: tuple[str, ...] = ()) -> Any:
+    statement = (sqlite if dialect == "sqlite" else postgresql).insert(table)
     if not replacing:
         return statement.on_conflict_do_nothing()
     return statement.on_conflict_do_update(
