@@ -1,8 +1,9 @@
 """Connections and transactions, the same for SQLite and PostgreSQL."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,7 @@ class Database:
         if self._sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
             self._writer = FileLock(f"{url.database}.lock", timeout=WAIT_SECONDS, poll_interval=0.002)
+            self._queue = threading.RLock()
         try:
             self._migrate()
         except BaseException:
@@ -101,10 +103,13 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    def _turn(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
         # SQLite before 3.51.3 can corrupt its log when a checkpoint overlaps another connection's commit.
         # Checkpoints run inside commits, so holding this lock through each commit rules that out.
-        return self._writer if self._sqlite else nullcontext()
+        # Our own threads queue first, since many that poll for the file take the CPU from the one that has it.
+        with self._queue if self._sqlite else nullcontext(), self._writer if self._sqlite else nullcontext():
+            yield
 
     def _migrate(self) -> None:
         with self.read() as connection:
