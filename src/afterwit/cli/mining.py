@@ -94,15 +94,16 @@ def _rate(group: "Repeats") -> str:
 
 def _mistakes(found: "Insights") -> Iterator[str]:
     if found.mistakes:
-        rows = [
-            (f"{each.tasks:,}", each.last_at[:10], _remedy(each), f"{each.kind}: {brief(each.text)}")
-            for each in found.mistakes
-        ]
+        rows = [(f"{each.tasks:,}", each.last_at[:10], _remedy(each), _named(each)) for each in found.mistakes]
         listed = table([("Tasks", "Last", "Lesson", "Mistake"), *rows])
         yield f"Most repeated, of {count(found.distinct, 'mistake')}:\n{indented(listed)}"
 
 
+def _named(mistake: "Mistake") -> str:
+    return f"{mistake.kind}: {brief(mistake.text.removeprefix('error: '))}"
+
+
 def _remedy(mistake: "Mistake") -> str:
     if mistake.status == "live":
-        return f"{mistake.lesson}" + (f" ({mistake.since_lesson:,} since)" if mistake.since_lesson else "")
+        return str(mistake.lesson) + (f" ({mistake.since_lesson:,} since)" if mistake.since_lesson else "")
     return f"{mistake.lesson} ({mistake.status})" if mistake.lesson else "none"

@@ -16,9 +16,9 @@ def label_of(rule: Lesson) -> str | None:
 
 
 def parts_of(rule: Lesson) -> tuple[str, str] | None:
-    """The condition and the answer of a rule of this form, whatever their letter case and spacing."""
+    """The condition and the answer of a rule that says no more than this, whatever their letter case and spacing."""
     match = _FORM.fullmatch(rule.content)
-    return (fold(match["condition"]), fold(match["label"])) if match else None
+    return (fold(match["condition"]), fold(match["label"])) if match and ". " not in match["label"] else None
 
 
 def menu(rules: Iterable[Lesson], labels: Sequence[str]) -> dict[str, str]:

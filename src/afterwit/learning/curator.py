@@ -211,15 +211,15 @@ def _bounded(curation: Curation, playbook: Index) -> Curation:
 
 
 def _consistent(changes: list[Change], playbook: Index) -> tuple[list[Change], list[Rejection]]:
-    """One condition has one answer. The rule that has it keeps it, unless this step changes or retires that rule."""
-    if not any(parts_of(change.after[0]) for change in changes):
+    """One condition has one label. The rule that has it keeps it, unless this step changes or retires that rule."""
+    if not any(label_of(change.after[0]) for change in changes):
         return changes, []
     leaving = {old.id for change in changes for old in change.before}
     staying = (playbook.lessons[row] for row in playbook.rules)
     answers = dict(parts for rule in staying if rule.id not in leaving and (parts := parts_of(rule)))
     kept, refused = [], []
     for change in sorted(changes, key=lambda change: not change.before):  # a refused edit leaves its rules standing
-        parts = parts_of(change.after[0]) if change.kind != "retire" else None
+        parts = parts_of(change.after[0]) if change.kind != "retire" and label_of(change.after[0]) else None
         if parts and answers.setdefault(*parts) != parts[1]:
             refused.append(Rejection(change.describe(), "another rule has this condition, with another answer"))
             answers = dict(filter(None, map(parts_of, change.before))) | answers
