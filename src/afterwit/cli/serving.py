@@ -96,7 +96,6 @@ def serve(
         first = f"\nTo become the admin of the org {org}, open this link. It works once:\n  {link}" if link else ""
         console.show({"url": address, "admin_link": link}, f"Serving at {address}{first}")
 
-    observing.log_as_json(log_level)
     with running.listen(host, port) as listener, closing(Tenants(most_open=most_open)) as tenants:
         if not (ip_address(listener.getsockname()[0]).is_loopback or (url or "").startswith("https:")):
             console.note(
@@ -104,6 +103,7 @@ def serve(
             )
         if not tenants.settings.background_model:
             console.note("Note: traces are stored and credited. To draw new lessons from them, set background_model.")
+        observing.log_as_json(log_level)
         running.serve(
             tenants,
             listener,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fastapi import Depends, FastAPI
 
 from afterwit import __version__, web
-from afterwit.server import pages, reference, sessions
+from afterwit.server import operations, pages, reference, sessions
 from afterwit.server.accounts import Accounts
 from afterwit.server.edge import Edge
 from afterwit.server.failures import handle_failures
@@ -28,13 +28,15 @@ def create_app(
         responses=reference.FAILURES,
         docs_url=None,
         redoc_url=None,
+        # FastAPI's own spans and logs would hold addresses and the text of exceptions.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.gate = gate = Gate(tenants, Accounts(tenants.database, clock), limits or Limits())
     app.state.metrics = metrics = Metrics(tenants.open_count)
     app.state.url = url
     app.add_middleware(Edge, gate=gate, metrics=metrics)
     handle_failures(app)
-    for module in (patterns, traces, jobs, config, auth, admin, health, reference, pages):
+    for module in (patterns, traces, jobs, config, operations, auth, admin, health, reference, pages):
         app.include_router(module.router)
     dashboard = web.dashboard(sessions.viewer)
     app.include_router(dashboard, prefix="/p/{project_id}", dependencies=[Depends(sessions.guarded)])

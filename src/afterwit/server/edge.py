@@ -11,6 +11,7 @@ from afterwit.server.failures import refusing
 from afterwit.server.gate import Gate, bearer_of
 from afterwit.server.observing import Metrics, log
 from afterwit.server.refusals import Refusal
+from afterwit.server.sessions import visitor
 
 METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _HEADERS = ((b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store"))
@@ -68,7 +69,7 @@ class Edge:
                     if len(body) > limits.body_bytes:
                         raise Refusal(413, "too_large", too_large)
                     if len(body) > most:  # a stranger gets no more of our memory than this
-                        await self._gate.recognise(request, bearer_of(request))
+                        await self._recognise(request)
                         most = limits.body_bytes
         except TimeoutError:
             raise Refusal(408, "too_slow", f"A body must arrive within {limits.body_seconds:g} seconds.") from None
@@ -77,6 +78,11 @@ class Edge:
         if len(body) > limits.anonymous_body_bytes:
             return await asyncio.to_thread(checked_json, bytes(body), limits.nesting)
         return checked_json(bytes(body), limits.nesting)
+
+    async def _recognise(self, request: Request) -> None:
+        bearer = bearer_of(request)
+        if bearer or not await visitor(request):
+            await self._gate.recognise(request, bearer)
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:

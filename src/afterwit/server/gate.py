@@ -1,12 +1,14 @@
 """The one place where a request is tied to its tenant."""
 
+import asyncio
 import math
 import threading
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from fastapi import Depends, Request, Security
 from fastapi.security import HTTPBearer
@@ -23,6 +25,7 @@ from afterwit.workflows.tenants import Tenants
 from afterwit.workflows.workspace import Workspace
 
 BURST_SECONDS = 5
+LANE_WIDTH = 4
 MOST_REMEMBERED = 10_000
 Value = TypeVar("Value")
 
@@ -91,6 +94,7 @@ class Gate:
         self._callers: _Recent[tuple[float, Caller]] = _Recent()
         self._scopes: _Recent[Scope] = _Recent()
         self._due: _Recent[float] = _Recent()
+        self._lanes: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     def forget(self) -> None:
         """After a change of access, so that on this server it holds at once."""
@@ -128,6 +132,10 @@ class Gate:
         request.state.project = scope.project_id
         workspace = self.tenants.if_open(scope) or await run_in_threadpool(self.tenants.workspace, scope)
         return Grant(workspace, caller, standing, self.accounts)
+
+    def lane(self, scope: Scope, reading: bool) -> asyncio.Semaphore:
+        """A project's requests queue here, so that one which is busy or indexing cannot take every thread."""
+        return self._lanes.setdefault((asyncio.get_running_loop(), scope, reading), asyncio.Semaphore(LANE_WIDTH))
 
     def _scope(self, caller: Caller, org: str | None, project: str) -> Scope:
         found = [item.scope for item in self.accounts.projects(caller, org, project)]
@@ -181,13 +189,28 @@ Authenticated = Annotated[Caller, Security(_bearer)]
 
 
 @cache
-def requires(role: Role) -> Callable[..., Awaitable[Grant]]:
-    """`grant: Annotated[Grant, Depends(requires("writer"))]` is how a route gets at a project."""
+def admits(role: Role) -> Callable[..., Awaitable[Grant]]:
+    """As `requires`, for a route that mostly waits, and so must not keep a place in the project's lane."""
 
     async def granted(request: Request, caller: Annotated[Caller, Security(_bearer, scopes=[role])]) -> Grant:
         headers = request.headers
         project = request.query_params.get("project_id") or headers.get("x-ace-project")
         return await gate_of(request).grant(request, caller, headers.get("x-ace-org") or None, project, role)
+
+    return granted
+
+
+@cache
+def requires(role: Role) -> Callable[..., Awaitable[Grant]]:
+    """`grant: Annotated[Grant, Depends(requires("writer"))]` is how a route gets at a project."""
+
+    async def in_turn(request: Request, grant: Annotated[Grant, Depends(admits(role))]) -> AsyncIterator[Grant]:
+        async with gate_of(request).lane(grant.scope, role == "reader"):
+            yield grant
+
+    # The place is given up when the route returns, not when a slow client has read the reply.
+    async def granted(grant: Annotated[Grant, Depends(in_turn, scope="function")]) -> Grant:
+        return grant
 
     return granted
 

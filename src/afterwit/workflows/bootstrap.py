@@ -119,14 +119,15 @@ async def bootstrap(
     )
 
 
-async def from_blocks(run: Run, blocks: Sequence[str], thoroughness: str = "medium") -> BootstrapReport:
-    """The same for texts that a server was sent. They never retire a lesson."""
-    started, planned, reading = time.monotonic(), make_plan("hybrid", thoroughness), _Reading()
+async def bootstrap_sent(run: Run, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The same, as a job, for the `blocks` of text that a server was sent. They never retire a lesson."""
+    started, blocks, reading = time.monotonic(), arguments["blocks"], _Reading()
+    planned = make_plan("hybrid", arguments.get("thoroughness", "medium"))
     survey = await asyncio.to_thread(Posted, blocks, run.redact)
     if batches := _batches(run, survey, planned, SENT, reading):
         await _read(run, survey, SENT, batches, reading)
     settled = _settle(run, survey, SENT, reading, planned, merge=True, dry_run=False)
-    return settled(path=None, read={}, skipped={}, blocks=len(blocks), seconds=time.monotonic() - started)
+    return settled(path=None, read={}, skipped={}, blocks=len(blocks), seconds=time.monotonic() - started).to_dict()
 
 
 def _settle(

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from afterwit.bootstrap.plan import Thoroughness
 from afterwit.core.errors import InputError
 from afterwit.server.failures import Reply
-from afterwit.server.gate import Gated, Grant, Reader, Writer
+from afterwit.server.gate import Gated, Grant, Reader, Writer, admits
 from afterwit.server.paging import Cursor, Limit
 from afterwit.server.refusals import Refusal
 from afterwit.server.streams import Events, event, failure, streamed
@@ -31,7 +31,7 @@ class Blocks(BaseModel):
 
 
 @router.post("/bootstrap")
-async def bootstrap(gate: Gated, grant: Writer, body: Blocks) -> Response:
+async def bootstrap(gate: Gated, grant: Annotated[Grant, Depends(admits("writer"))], body: Blocks) -> Response:
     """Add the lessons in these documents and code. If no worker is done in time, the reply is 202 with the job."""
     job = await asyncio.to_thread(_submit, grant, body)
     report = [each async for each in requests.follow(grant.workspace, job.id, gate.limits.waiting_seconds)][-1]

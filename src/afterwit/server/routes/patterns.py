@@ -1,11 +1,12 @@
 """Searching, reading and editing the playbook, in the shapes of the ACE 1.5 protocol."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from afterwit.bootstrap.findings import SECTIONS
@@ -14,7 +15,6 @@ from afterwit.core.lessons import DEFAULT_SECTION
 from afterwit.core.patterns import Pattern, fields_of
 from afterwit.core.text import estimate_tokens
 from afterwit.embeddings import open_embedder
-from afterwit.exchange import bullets
 from afterwit.recall import graph
 from afterwit.recall.codes import codes
 from afterwit.recall.ranking import Intent
@@ -22,7 +22,6 @@ from afterwit.server.failures import Reply
 from afterwit.server.gate import Admin, Reader, Writer
 from afterwit.server.idempotency import IdempotencyKey, once
 from afterwit.server.paging import Limit, Offset, paged
-from afterwit.server.refusals import Refusal
 from afterwit.server.routes.config import MOST_BATCH
 from afterwit.store.schema import feedback
 from afterwit.workflows import browse, transfer
@@ -53,6 +52,10 @@ class Search(BaseModel):
     allowed_domains: list[str] | None = None
     blocked_domains: list[str] | None = None
     expand_neighbors: bool = False
+
+
+class Patterns(BaseModel):
+    patterns: list[dict[str, Any]] = Field(description="Each needs `content`.")
 
 
 class Batch(BaseModel):
@@ -154,9 +157,9 @@ def analytics(grant: Reader) -> Response:
 
 
 @router.post("/patterns")
-def save(grant: Writer, body: Annotated[dict[str, Any], Body(examples=[{"patterns": []}])]) -> dict[str, Any]:
+def save(grant: Writer, body: Patterns) -> dict[str, Any]:
     """Add these patterns, or update those whose ids are known, as one version. Others stay."""
-    imported = transfer.import_entries(grant.workspace, bullets.from_document(body, "The body")[0], None)
+    imported = transfer.import_text(grant.workspace, json.dumps({"patterns": body.patterns}), "the request")
     if imported.version:
         grant.audit("import", f"version {imported.version}")
     return asdict(imported) | {"success": True}
@@ -176,8 +179,6 @@ def clear(grant: Admin, confirm: bool = False) -> dict[str, Any]:
 def delta(grant: Writer, body: Delta, key: IdempotencyKey = None) -> Response:
     """DELETE retires a lesson, and keeps its history."""
     bullet = body.model_dump(exclude_none=True)
-    if grant.service and bullet.get("guard") not in (None, "proposed"):
-        raise Refusal(403, "no_access", 'Only a person decides on a guard. Send "guard": "proposed".')
 
     def apply() -> dict[str, Any]:
         edited = grant.project.delta(_ACTIONS[body.type], [bullet])

@@ -1,0 +1,1 @@
+from tests.server.harness import served  # noqa: F401 - a fixture
