@@ -39,8 +39,9 @@ def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True
     With `reflect`, those in which something went wrong are queued for a model.
     """
     redact, root = workspace.redactor(traffic=True), anchoring.checkout(workspace.scope)
-    ready = [task for task in (_redacted(task, redact) for task in tasks) if task.prompt]
-    new, written, before = 0, {}, workspace.state().feedback_clock
+    ready = [task for task in (redacted(task, redact) for task in tasks) if task.prompt]
+    written: dict[str, Lesson] = {}
+    new, before = 0, workspace.state().feedback_clock
     with workspace.write_with_spool() as tx:
         hooked = cache(partial(_hooked_prompts, tx))
         for task in ready:
@@ -59,7 +60,7 @@ def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True
     return Taken(new, list(written.values()))
 
 
-def _redacted(task: Task, redact: Redactor) -> Task:
+def redacted(task: Task, redact: Redactor) -> Task:
     def clean(text: str, most: int = tools.KEPT_LENGTH) -> str:
         return text and tools.ends(redact(without_injected(tools.ends(text, tools.MOST_TEXT_LENGTH))).strip(), most)
 

@@ -37,7 +37,7 @@ class RemoteMemory(Connected):
         self._templates: dict[tuple[str, int], str] = {}
 
     def search(self, query: str, **options: Any) -> list[Hit]:
-        given = self._redacted("search", outgoing.named(OPERATIONS["search"], [query], options))
+        given = self.redacted("search", outgoing.named(OPERATIONS["search"], [query], options))
 
         def online(seconds: float) -> list[Hit]:
             hits: list[Hit] = self.line.call("search", given, seconds=seconds)
@@ -47,7 +47,7 @@ class RemoteMemory(Connected):
         return self._serve(online, lambda: self._copy.search(query, **options))
 
     def recall(self, query: str, **options: Any) -> Recalled:
-        given = self._redacted("recall", outgoing.named(OPERATIONS["recall"], [query], options))
+        given = self.redacted("recall", outgoing.named(OPERATIONS["recall"], [query], options))
 
         def online(seconds: float) -> Recalled:
             found: Recalled = self.line.call("recall", given, seconds=seconds)
@@ -71,7 +71,7 @@ class RemoteMemory(Connected):
 
     def resolve(self, slug: str, variables: Mapping[str, object] | None = None, **options: Any) -> Resolved:
         texts = {name: as_text(value) for name, value in (variables or {}).items()}
-        given = self._redacted("resolve", _as_text(outgoing.named(OPERATIONS["resolve"], [slug, texts], options)))
+        given = self.redacted("resolve", _as_text(outgoing.named(OPERATIONS["resolve"], [slug, texts], options)))
 
         def online(seconds: float) -> Resolved:
             found: Resolved = self.line.call("resolve", given, seconds=seconds)
@@ -120,16 +120,18 @@ class RemoteMemory(Connected):
         redact = self._workspace.redactor(traffic=True)
         taken = [
             self._write("take_in", {"tasks": some, "reflect": reflect}, Taken(0, []))
-            for some in gathering.parts([coding._redacted(task, redact) for task in tasks])
+            for some in gathering.parts([coding.redacted(task, redact) for task in tasks])
         ]
         return Taken(sum(each.new for each in taken), [lesson for each in taken for lesson in each.lessons])
 
     def deliver(self, tasks: Sequence[Task]) -> None:
         """For the hooks, which read the copy alone: send their tasks, and bring the copy up to date."""
         try:
-            self.take_in(tasks)
-            if self.line.worth_trying():
-                self.sync()
+            try:
+                self.take_in(tasks)
+            finally:  # a reader's tasks are refused, and a reader still needs the lessons
+                if self.line.worth_trying():
+                    self.sync()
         except AccessError as error:  # not the tasks' fault, so they must stay where they are
             raise RunError(str(error)) from error
         finally:
