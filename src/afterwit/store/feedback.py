@@ -88,6 +88,13 @@ def judged_since(tx: Transaction, clock: int, limit: int) -> list[str]:
     return list(latest)[:limit][::-1]
 
 
+def judged_from(tx: Transaction, moment: str) -> set[str]:
+    """The episodes that have had feedback at that time or later."""
+    return {
+        row[0] for row in tx.rows(tx.select(feedback, feedback.c.episode_id).where(feedback.c.created_at >= moment))
+    }
+
+
 def withdraw(tx: Transaction, wanted: Collection[str]) -> None:
     """Take back the credit that these episodes gave, before they are erased."""
     add_credit(tx, totals(tx, wanted, -1))
