@@ -4,6 +4,7 @@ import pytest
 
 from afterwit import InputError
 from afterwit.models import TransientError
+from afterwit.worker import fulfilling
 from afterwit.workflows import requests
 from tests.optimization.test_optimize import GOOD, PLAIN, proposing
 
@@ -38,6 +39,19 @@ def test_an_optimisation_waits_out_a_spent_budget_and_then_starts_a_canary(site)
 
     rich.project().erase(user="3")
     assert requests.look(rich.workspace(), job).result is None
+
+
+def test_a_long_job_makes_way_and_goes_on_in_its_next_turn(site, monkeypatch):
+    monkeypatch.setattr(fulfilling, "TURN_SECONDS", 0)
+    here = site(background_model=proposing(GOOD, judge=judge))
+    job = with_traffic(here)
+    assert here.take("optimize").failures == 0
+    paused = requests.look(here.workspace(), job)
+    assert (paused.status, paused.attempts, paused.error) == ("pending", 0, None)
+    monkeypatch.setattr(fulfilling, "TURN_SECONDS", 120)
+    here.take("optimize")
+    result = requests.look(here.workspace(), job).result
+    assert (result["verdict"], result["usage"]["replayed_calls"] > 0) == ("better", True)
 
 
 def test_a_request_that_always_fails_is_set_aside_and_can_be_tried_again(site):

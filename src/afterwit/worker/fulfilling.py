@@ -1,5 +1,6 @@
 """Running the oldest request of a kind, and noting how it went."""
 
+import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -20,6 +21,7 @@ from afterwit.workflows.runs import Run
 from afterwit.workflows.workspace import Workspace
 
 MOST_ATTEMPTS = 4
+TURN_SECONDS = 120
 PROGRESS_SECONDS = 0.5
 Work = Callable[[Run, Mapping[str, Any]], Awaitable[dict[str, Any]]]
 
@@ -31,21 +33,24 @@ async def work_on_next(workspace: Workspace, kind: str, work: Work) -> None:
             return
         jobs.move(tx, claimed, "running")
         arguments = requests.arguments(tx, (job := claimed[0]).id)
+    turn = asyncio.timeout(None)
     try:
-        async with Run(workspace, {}, _noting(workspace, job), unattended=True) as run:
+        async with Run(workspace, {}, unattended=True) as run, turn:
+            run.progress = _watching(run, job, turn)
             result = await work(run, arguments)
         if run.daily and run.daily.refusal and result.get("stopped"):
             raise run.daily.refusal
     except BaseException as error:
-        problem = workspace.redactor()(first_line(error))
-        blameless = isinstance(error, DailyBudgetError | StoreError) or not isinstance(error, Exception)
+        paused = turn.expired() or not isinstance(error, Exception)
+        problem = None if paused else workspace.redactor()(first_line(error))
+        blameless = paused or isinstance(error, DailyBudgetError | StoreError)
         hopeless = isinstance(error, InputError | BudgetError) or job.attempts + 1 >= MOST_ATTEMPTS
         with workspace.store.write() as tx:
             if blameless:
-                jobs.put_back(tx, claimed, problem if isinstance(error, Exception) else None)
+                jobs.put_back(tx, claimed, problem)
             else:
                 jobs.move(tx, claimed, "failed" if hopeless else "pending", problem)
-        if blameless or not hopeless:
+        if (blameless or not hopeless) and not turn.expired():
             raise
     else:
         with workspace.store.write() as tx:
@@ -71,14 +76,18 @@ async def optimize_traffic(run: Run, arguments: Mapping[str, Any]) -> dict[str, 
     return (await optimize(run, asked)).to_dict()
 
 
-def _noting(workspace: Workspace, job: Job) -> Progress:
-    noted = -math.inf
+def _watching(run: Run, job: Job, turn: asyncio.Timeout) -> Progress:
+    """Notes the progress. Once the turn is over, and has got somewhere, the job makes way for other projects."""
+    started, noted = time.monotonic(), -math.inf
 
     def note(stage: str, done: int, total: int) -> None:
         nonlocal noted
-        if time.monotonic() - noted >= PROGRESS_SECONDS:
-            noted = time.monotonic()
-            with workspace.store.write(synced=False) as tx:
+        now, usage = time.monotonic(), run.meter.usage
+        if now - noted >= PROGRESS_SECONDS:
+            noted = now
+            with run.workspace.store.write(synced=False) as tx:
                 requests.note(tx, job.id, progress={"stage": stage, "done": done, "total": total})
+        if now - started >= TURN_SECONDS and usage.calls > usage.failed_calls and turn.when() is None:
+            turn.reschedule(0)
 
     return note

@@ -139,13 +139,13 @@ async def predict(
     number, playbook = run.playbook(version)
     consult(run, task, cases, Workload(0 if agent else len(cases)))
     column, error_column = (_free_name(name, table.columns) for name in ("prediction", "prediction_error"))
-    async with run.job("predict", texts, asdict(task), functions=(agent,)):
+    async with run.job("predict", texts, asdict(task), functions=(agent,)) as job:
         scorer = run.scorer(task, agent=agent, scored=False)
         answered = await scorer.run(playbook, cases, "Answering")
         require_any(answered)
         by_text = {result.case.input: result for result in answered}
         results = [by_text.get(text) or Result(Case(text)) for text in texts]
-        errors = run.rows_left = sum(result.error is not None for result in results)
+        errors = job.rows_left = sum(result.error is not None for result in results)
         rows = [
             {**row, column: result.output} | ({error_column: run.redact(result.error or "")} if errors else {})
             for row, result in zip(table.rows, results, strict=True)

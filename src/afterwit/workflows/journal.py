@@ -15,7 +15,7 @@ from afterwit.learning.results import Result
 from afterwit.redaction import Redactor
 from afterwit.settings import ENDPOINT
 from afterwit.store import Transaction, episodes, feedback, playbook, projects
-from afterwit.workflows.runs import Run
+from afterwit.workflows.runs import Run, Underway
 
 
 def record(tx: Transaction, results: dict[str, Result], source: str, version: int, redact: Redactor) -> None:
@@ -53,8 +53,8 @@ def record(tx: Transaction, results: dict[str, Result], source: str, version: in
 class TrainingJournal:
     """`start` is the live version, or if this same job published that, the one that the job started from."""
 
-    def __init__(self, run: Run, job: str, task: Task) -> None:
-        self.run, self.job, self.task = run, job, task
+    def __init__(self, run: Run, job: Underway, task: Task) -> None:
+        self.run, self.job, self.steps, self.task = run, job.id, job.steps, task
         self.versions: list[int] = []
         self.check: Check | None = None
         self.stale = 0
@@ -62,7 +62,7 @@ class TrainingJournal:
         self._published: dict[str, int] = {}
         with run.workspace.store.read() as tx:
             self.start = projects.state(tx).live_version
-            while key := run.steps.get(f"version {self.start}"):
+            while key := self.steps.get(f"version {self.start}"):
                 self._published[key], self.start = self.start, playbook.parent(tx, self.start)
 
     def episode(self, result: Result) -> str:
@@ -104,7 +104,7 @@ class TrainingJournal:
                 published = playbook.publish(tx, admission.changes, f"train, epoch {epoch}", evidence)
                 self.stale += len(published.stale)
                 if published.version:
-                    self.run.steps.put_within(tx, f"version {published.version}", key)
+                    self.steps.put_within(tx, f"version {published.version}", key)
                     self._published[key] = published.version
             self.run.embedder.save()
         if key in self._published:

@@ -50,7 +50,7 @@ async def adapt(
             teacher = run.teacher(task, [case], rejected, "online", job.id)
             reflections, curation = await teacher([result], live, lambda _: job.id)
             if not reflections:
-                run.steps.forget("reflector")
+                job.steps.forget("reflector")
                 raise RunError(f"The episode {job.id} is kept, but nothing was learned. {curation.failures[0]}")
             changes, refused = changes + curation.changes, curation.rejected
             votes = credit.blame(reflections[0], job.id)

@@ -69,6 +69,18 @@ class _Replies:
         self.memo.put(f"{self.role} {key}", json.dumps(reply | {"text": self.redact(reply["text"])}))
 
 
+@dataclass(slots=True)
+class Underway:
+    """A job, while its block runs."""
+
+    id: str
+    attempts: int
+    created_at: str
+    steps: Steps
+    rows_left: int = 0
+    """Set it, and the job stays unfinished."""
+
+
 class Run:
     """Use it in `async with`, which closes its connections.
 
@@ -175,10 +187,12 @@ class Run:
         )
 
     @asynccontextmanager
-    async def job(self, kind: str, *work: object, functions: tuple[Function | None, ...] = ()) -> AsyncIterator[Job]:
+    async def job(
+        self, kind: str, *work: object, functions: tuple[Function | None, ...] = ()
+    ) -> AsyncIterator[Underway]:
         """Take up the unfinished job for the same work, or start one. Build clients inside this block.
 
-        The job stays unfinished after an error, or if the block sets `rows_left`.
+        The job stays unfinished after an error.
         """
         key = digest(kind, work, [function and identity(function) for function in functions], self._endpoint)
         store, self.kind = self.workspace.store, kind
@@ -186,11 +200,11 @@ class Run:
             job = jobs.unfinished(tx, key) or Job(kind=kind, key=key)
             job = replace(job, status="running", attempts=job.attempts + 1, error=None)
             jobs.save(tx, job)
-        self.memo = self.steps = Steps(store, job)
-        self.rows_left = 0
+        underway = Underway(job.id, job.attempts, job.created_at, Steps(store, job))
+        self.memo = underway.steps
         try:
-            yield job
-            job = replace(job, status="stopped" if self.rows_left else "done")
+            yield underway
+            job = replace(job, status="stopped" if underway.rows_left else "done")
         except BaseException as error:
             stopped = isinstance(error, BudgetError) or not isinstance(error, Exception)
             job = replace(job, status="stopped" if stopped else "failed", error=self.redact(first_line(error)))

@@ -19,12 +19,11 @@ from afterwit.learning.splits import SPLIT_FROM, Split, split
 from afterwit.models import BudgetError, Usage
 from afterwit.recall import Index
 from afterwit.store import episodes, playbook
-from afterwit.store.jobs import Job
 from afterwit.workflows.data import Data, Rows, Wanted, load_rows
 from afterwit.workflows.diary import Diary
 from afterwit.workflows.forecast import Workload, consult
 from afterwit.workflows.journal import TrainingJournal
-from afterwit.workflows.runs import Run
+from afterwit.workflows.runs import Run, Underway
 
 Learn = Literal["auto", "rules", "examples", "both"]
 MOST_EPOCHS = 100
@@ -173,9 +172,9 @@ class _Plan:
 class _Attempt:
     """One go at a training job. A resumed one retraces the last, and finds its calls already paid for."""
 
-    def __init__(self, plan: _Plan, job: Job) -> None:
+    def __init__(self, plan: _Plan, job: Underway) -> None:
         self.plan, run = plan, plan.run
-        self.journal = TrainingJournal(run, job.id, plan.task)
+        self.journal = TrainingJournal(run, job, plan.task)
         _, self.before = run.playbook(self.journal.start)
         with run.workspace.store.read() as tx:
             seen = [Case(text).id for text in episodes.learned_inputs(tx, before=job.created_at)]
@@ -196,7 +195,7 @@ class _Attempt:
         await loop.run(learned, parts.learn, parts.training if plan.examples else (), training.epochs)
         if learned.failures and not (learned.changes or learned.rejected):
             for role in ("reflector", "curator"):
-                run.steps.forget(role)
+                journal.steps.forget(role)
             raise RunError(f"Nothing was learned, because the replies could not be used. {learned.failures[-1]}")
         if parts.test:
             known = Index(run.embedder)
