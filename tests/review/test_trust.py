@@ -171,4 +171,5 @@ def test_a_learned_rule_does_not_give_a_condition_a_second_answer(project):
     project.add(rule("apples", "south"), pinned=True)
     report = project.train(rows(40), learn="rules", model=pupil())
     assert [text for text in live(project) if "apples" in text] == [rule("apples", "south")]
-    assert (report.rejected[0].edit, report.edits["add"]) == (f"add: {rule('apples')}", 2)
+    assert {item.edit for item in report.rejected if "another answer" in item.reason} == {f"add: {rule('apples')}"}
+    assert report.edits["add"] == 2
