@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from afterwit import identity
 from afterwit.server.accounts import DAY
 from afterwit.server.limits import Limits
 from tests.server.harness import Served
@@ -202,3 +203,10 @@ def test_an_org_cannot_multiply_its_budget_by_making_projects(tmp_path):
         admin = served.client(served.token(project=None))
         assert [admin.post("/api/v1/projects", json={"name": name}).status_code for name in "aab"] == [200, 200, 409]
         assert admin.post("/api/v1/org/tokens", json={"role": "reader", "project": "c"}).status_code == 409
+
+
+def test_a_project_named_after_the_servers_folder_learns_nothing_of_its_files(served, folder):
+    (folder / "keys.toml").touch()
+    client = served.client(served.token(project=identity.default_project(folder)))
+    added = client.post("/delta", json={"type": "ADD", "content": "Read `keys.toml` first."}).json()
+    assert "files" not in added["pattern"]["details"]

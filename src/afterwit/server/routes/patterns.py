@@ -23,7 +23,7 @@ from afterwit.server.gate import Admin, Reader, Writer
 from afterwit.server.idempotency import IdempotencyKey, once
 from afterwit.server.paging import Limit, Offset, paged
 from afterwit.server.routes.config import MOST_BATCH
-from afterwit.store.schema import feedback
+from afterwit.store import feedback
 from afterwit.workflows import browse, transfer
 from afterwit.workflows.deltas import Action
 
@@ -141,8 +141,7 @@ def edges(
     if since:
         moment = datetime.fromtimestamp(since / 1000, UTC).isoformat(timespec="microseconds")
         with workspace.store.read() as tx:
-            query = tx.select(feedback, feedback.c.episode_id).where(feedback.c.created_at >= moment)
-            touched = codes(row[0] for row in tx.rows(query))
+            touched = codes(feedback.judged_from(tx, moment))
     found, truncated = graph.edges(index, min_weight, MOST_EDGES, touched)
     return Reply({"edges": [{"src": a, "dst": b, "weight": weight} for a, b, weight in found], "truncated": truncated})
 
