@@ -22,6 +22,11 @@ def checkout(scope: Scope) -> Path | None:
     return identity.checkout_root(here) if (bound.get("org", scope.org), own) == (scope.org, scope.project) else None
 
 
+def root_of(workspace: Workspace) -> Path | None:
+    """None on a server, or a tenant could learn which of its files exist by naming a project after its folder."""
+    return None if workspace.shared else checkout(workspace.scope)
+
+
 def anchored(lesson: Lesson, root: Path | None) -> Lesson:
     if root is None or lesson.kind != "rule" or "files" in lesson.details:
         return lesson
@@ -37,5 +42,5 @@ def listed(workspace: Workspace) -> list[str]:
 
 def gone(workspace: Workspace) -> list[str]:
     """Found at each look and never stored, since a file that one branch lacks is back on the next."""
-    root = checkout(workspace.scope)
+    root = root_of(workspace)
     return anchors.gone(listed(workspace), root) if root else []

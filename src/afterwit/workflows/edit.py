@@ -52,7 +52,7 @@ def apply(workspace: Workspace, edits: Sequence[Lesson | Revision], note: str) -
 
     Adding what the playbook already says gives that lesson, pinned or corrected if this one is.
     """
-    redact, root = workspace.redactor(), anchoring.checkout(workspace.scope)
+    redact, root = workspace.redactor(), anchoring.root_of(workspace)
     edits = [anchoring.anchored(cleaned(edit, redact), root) if isinstance(edit, Lesson) else edit for edit in edits]
     with workspace.store.write() as tx:
         same = lessons.with_keys(tx, (edit.key for edit in edits if isinstance(edit, Lesson)))

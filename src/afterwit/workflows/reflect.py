@@ -157,7 +157,7 @@ async def _learn(run: Run, batch: list[Job], done: Reflected) -> list[list[Job]]
     teacher = replace(teacher, reflect=TraceReflector(run.client("reflector"), run.settings.rule_tokens))
     reflections, curation = await teacher(list(results.values()), run.playbook()[1], lambda r: episode_of[id(r)])
     studied = {episode_of[id(result)] for each in reflections for result in each.results}
-    root = anchoring.checkout(run.workspace.scope)
+    root = anchoring.root_of(run.workspace)
     changes = [_placed(change, domains, root) for change in curation.changes]
     changes = changes if trusted else [_traced(change, studied) for change in changes]
     with store.write() as tx:

@@ -81,7 +81,7 @@ def decide(workspace: Workspace, keys: Sequence[str], gone: Collection[str], *, 
 
 def propose(workspace: Workspace, lesson: Lesson) -> Lesson:
     """If the playbook has the same text, or once had it, that lesson is returned as it is."""
-    lesson = anchoring.anchored(edit.cleaned(lesson, workspace.redactor()), anchoring.checkout(workspace.scope))
+    lesson = anchoring.anchored(edit.cleaned(lesson, workspace.redactor()), anchoring.root_of(workspace))
     with workspace.store.write() as tx:
         if same := lessons.with_keys(tx, [lesson.key]):
             return min(same, key=lambda other: other.status == "retired")

@@ -52,7 +52,7 @@ class Workspace:
         *,
         folder: Path | None = None,
     ) -> None:
-        self._shared = shared
+        self.shared = shared
         self.home = home or settings.default_home()
         self.arguments = arguments
         first = settings.load(self.home, arguments, remembered={} if shared else identity.binding(Path.cwd()))
@@ -73,7 +73,7 @@ class Workspace:
             if self._store is None:
                 from afterwit.store import Store
 
-                self._store = Store(self._shared or open_database(self.home, self.database), self.scope)
+                self._store = Store(self.shared or open_database(self.home, self.database), self.scope)
             return self._store
 
     def state(self) -> State:
@@ -121,7 +121,7 @@ class Workspace:
         self.live.save()
         if self.glance:
             self.glance.close()
-        if self._store and not self._shared:
+        if self._store and not self.shared:
             self._store.database.close()
 
     def _row(self) -> tuple[State, dict[str, Any]]:
