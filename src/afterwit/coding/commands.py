@@ -13,6 +13,7 @@ _LOOKING = frozenset(
     " test [ true sleep sort uniq cut awk jq nl du df ps pgrep printenv env date sed".split()
 )
 _GIT_LOOKING = frozenset("status diff log show grep blame ls-files rev-parse".split())
+_GIT_EDITING = frozenset("stash checkout switch restore reset revert apply".split())
 _FETCHING = frozenset("curl wget http https xh lynx w3m Invoke-WebRequest".split())
 _CHECK = (
     r"(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|mypy|pyright|tsc|eslint|flake8|pylint"
@@ -68,6 +69,14 @@ def gist(command: str) -> list[str]:
     """The words of the first part that does something, without its flags."""
     acting = next((words for words in parts(command) if not _looks(words)), [])
     return [word for word in acting if not word.startswith("-") and ">" not in word]
+
+
+def edits(command: str) -> bool:
+    """Whether it rewrites the files under test, as an editing tool would."""
+    return any(
+        (words[0] in _LOOKING and not _looks(words)) or (words[0] == "git" and not _GIT_EDITING.isdisjoint(words[1:2]))
+        for words in parts(command)
+    )
 
 
 def risky(command: str) -> bool:

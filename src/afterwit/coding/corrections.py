@@ -19,7 +19,8 @@ _REBUKE = re.compile(
     re.IGNORECASE,
 )
 _COMPLAINT = re.compile(
-    r"\b(?:still (?:fail|broken|wrong|crash|not work|doesn't)|(?:didn't|did not|doesn't|does not) (?:work|fix|help)"
+    r"\b(?:still (?:fail|broken|wrong|crash|not work|doesn't)"
+    r"|(?:^|it |that |this )(?:didn't|did not|doesn't|does not) (?:work|fix|help)"
     r"|you broke|(?:undo|revert) (?:that|this|it)\b)",
     re.IGNORECASE,
 )
@@ -30,17 +31,21 @@ _PRAISE = re.compile(
 )
 _NAME = r"(?:the |an? )?(`[^`]+`|[\w@./+-]*[\w+])"
 _FOR = r"(?: (?:for|in|to|here|now)\b[^,;]{0,40}?)?"
-_INSTEAD = r",? (?:and |but )?(?:not|never|instead of|rather than|over) "
+_INSTEAD = r",? (?:and |but )?(?:not|never|instead of|rather than) "
+_CLAUSE = r"(?:^|[,;:] |\b(?:we|please|always|just|should|must|to) )"
+"""An order, as against a report or a question: "why does it use pip"."""
 _DO_NOT_USE = r"\b(?:don't|do not|never|stop|no longer) (?:use|using|run|running) "
 _PREFERENCES = (
-    (re.compile(rf"\b(?:use|run|prefer) {_NAME}{_FOR}{_INSTEAD}{_NAME}"), 1),
+    (re.compile(rf"{_CLAUSE}(?:use|run|prefer) {_NAME}{_FOR}{_INSTEAD}{_NAME}"), 1),
+    (re.compile(rf"{_CLAUSE}(?:use|prefer) {_NAME} over {_NAME}"), 1),
     (re.compile(rf"{_DO_NOT_USE}{_NAME}[^,;]{{0,30}}[,;:] (?:\w+ )?(?:use|run) {_NAME}"), -1),
     (re.compile(rf"\bwe(?:'ve| have)? (?:switched|moved|migrated) from {_NAME} to {_NAME}"), -1),
 )
 """Each with the order of its two names: 1 when the wanted one comes first."""
 _START = r"(?:(?:please|and|also|but|you (?:should|must)|we)\W+)*"
 _STANDING = re.compile(
-    rf"{_START}(?:always|never(?! mind)|from now on,?|in (?:the )?future,?|remember(?: to| that|:)"
+    rf"{_START}(?:(?:always|never)(?! mind| \w+(?:[^su ]s|[^e ]ed)\b| seen| heard)"
+    r"|from now on,?|in (?:the )?future,?|remember(?: to| that|:)"
     r"|in this (?:repo|project)\w*,? we)\s",
     re.IGNORECASE,
 )

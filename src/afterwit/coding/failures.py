@@ -13,9 +13,19 @@ MOST_COMMAND_LENGTH = 200
 WITHIN = 4
 """A fix comes within so many commands of its failure. Any later, and it is anyone's guess what helped."""
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_NARROWING = (
+    "--lf",
+    "--last-failed",
+    "--ignore",
+    "--deselect",
+    "--exclude",
+    "--skip",
+    "--collect",
+    "--help",
+    "--version",
+)
 _TELLING = (
-    re.compile(r"\b\w+(?:Error|Exception): .+"),
+    re.compile(r"\b(?!Assertion)\w+(?:Error|Exception): .+"),  # a failed assertion is a test at work, and no mistake
     re.compile(r"[\w.+-]+: (?:command )?not found|command not found: \S+"),
     re.compile(r"\b(?:error|fatal|panic)\b(?:\[\w+\]| [A-Z]+\d+)?:.+|(?<=npm error ).+|(?<=ERR! ).+", re.IGNORECASE),
     re.compile(r".*\b(?:cannot|can't|could not|unable|no such|no rule|not found|denied|refused|unknown)\b.*", re.I),
@@ -45,12 +55,12 @@ def failed(step: Step) -> bool:
     if commands.only_looks(step.command):
         return False
     hidden = step.ok is None or (step.ok and "|" in step.command and commands.checks(step.command))
-    return bool(_FAILING.search(_COLOUR.sub("", step.output))) if hidden else not step.ok
+    return bool(_FAILING.search(step.output)) if hidden else not step.ok
 
 
 def signature(output: str) -> str | None:
     """The line that names an error, with `*` for what differs from one time to the next. None if no line does."""
-    lines = [line[:400] for line in _COLOUR.sub("", output).splitlines()]
+    lines = [line[:400] for line in output.splitlines()]
     for position, pattern in enumerate(_TELLING):
         # A traceback ends with its cause; a compiler starts with it.
         for line in lines if position else reversed(lines):
@@ -75,12 +85,12 @@ def _fix(command: str, error: str, later: Sequence[Step]) -> Fix | None:
     remedies: list[str] = []
     for step in later:
         tried = step.command.strip()
-        if step.kind == "edit":
+        if step.kind == "edit" or commands.edits(tried):
             return None
         if failed(step):
             remedies = [] if _alike(command, tried) else remedies
         elif not _alike(command, tried):
-            remedies.append(tried)
+            remedies += [] if re.match(r"git (?:add|commit)\b", tried) else [tried]
         elif remedies:
             return Fix(command, error, " && ".join(remedies), instead=False)
         else:
@@ -91,12 +101,12 @@ def _fix(command: str, error: str, later: Sequence[Step]) -> Fix | None:
 def _alike(first: str, second: str) -> bool:
     """Whether two commands are after the same thing."""
     one, other = commands.gist(first), commands.gist(second)
-    shared = set(one) & set(other)
-    return bool(set(commands.checks(first)) & set(commands.checks(second))) or len(shared) * 2 >= max(
-        len(one), len(other), 1
-    )
+    same_work = one == other or (len(one) > 1 and one[1:] == other[1:])
+    return same_work or bool(set(commands.checks(first)) & set(commands.checks(second)))
 
 
 def _keeps(first: str, second: str) -> bool:
-    """Running fewer tests, or others, fixes nothing."""
+    """Running fewer tests, or others, fixes nothing; nor does hiding the failure."""
+    if any(word == "||" or word.startswith(_NARROWING) for word in set(second.split()) - set(first.split())):
+        return False
     return not commands.checks(first) or commands.gist(first)[1:] == commands.gist(second)[1:]

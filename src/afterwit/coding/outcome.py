@@ -19,9 +19,9 @@ def end_state(steps: Sequence[Step]) -> bool | None:
     replaced = {fix.failed for fix in fixes(steps) if fix.instead}
     passed: dict[str, bool | None] = {}
     for step in steps:
-        if step.kind == "edit" and not failed(step):
+        if not failed(step) and (step.kind == "edit" or (step.kind == "shell" and commands.edits(step.command))):
             passed = {name: None for name, ok in passed.items() if not ok}  # a failure still awaits its second run
-        elif step.kind == "shell" and not (failed(step) and step.command.strip() in replaced):
+        if step.kind == "shell" and not (failed(step) and step.command.strip() in replaced):
             passed |= dict.fromkeys(commands.checks(step.command), not failed(step))
     if False in passed.values():
         return False

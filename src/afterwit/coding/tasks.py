@@ -25,7 +25,7 @@ class Step:
     def of(cls, tool: str, given: object, *, ok: bool | None = None, output: str = "") -> Self:
         """From a host's name for a tool, and its input. What a file or a page held is not kept."""
         kind, command, paths = tools.described(tool, given)
-        kept = tools.ends(output, tools.KEPT_LENGTH) if commands.tells(kind, command, ok=ok) else ""
+        kept = tools.ends(tools.plain(output), tools.KEPT_LENGTH) if commands.tells(kind, command, ok=ok) else ""
         command = tools.ends(command, tools.KEPT_LENGTH)
         return cls(kind=kind, tool=tool, command=command, paths=tuple(paths), ok=ok, output=kept)
 

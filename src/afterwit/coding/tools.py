@@ -1,5 +1,7 @@
 """What a host's tool call does, whatever the host names it. A hook imports this at every call, so it stays light."""
 
+import re
+
 KINDS = {
     "shell": ("Bash", "PowerShell", "Shell", "shell", "shell_command", "exec_command", "local_shell"),
     "edit": ("Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch", "Delete", "StrReplace"),
@@ -26,7 +28,12 @@ def described(tool: str, given: object) -> tuple[str, str, list[str]]:
     text = str(text)
     if tool == "apply_patch" or (kind == "shell" and text.startswith("apply_patch")):
         return "edit", "", [line.partition(": ")[2].strip() for line in text.splitlines() if line.startswith(_PATCHED)]
-    return kind, text, [fields[name] for name in _PATHS if isinstance(fields.get(name), str)]
+    return kind, text, [path for name in _PATHS if isinstance(path := fields.get(name), str)]
+
+
+def plain(output: str) -> str:
+    """Without a terminal's colours."""
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", output) if "\x1b" in output else output
 
 
 def ends(text: str, most: int) -> str:

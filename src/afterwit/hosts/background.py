@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from afterwit.client.links import Copied
 from afterwit.coding.tasks import Task
-from afterwit.core.errors import AfterwitError, InputError
+from afterwit.core.errors import RunError
 from afterwit.hosts import sessions, sheet, troubles
 from afterwit.hosts.noted import noted
 from afterwit.hosts.opening import open_workspace
@@ -30,9 +30,9 @@ def work(home: str) -> None:
             _store(workspace)
             _prepare(workspace)
             _forget_old_sessions(home)
-        if workspace.settings().background_model and not isinstance(workspace, Copied):
+        if not isinstance(workspace, Copied):  # a server does this for itself
             with suppress(Timeout), FileLock(workspace.folder / "reflecting.lock", timeout=0):
-                asyncio.run(_reflect(workspace))
+                _improve(workspace)
 
 
 def deliver(workspace: Workspace, tasks: Sequence[Task]) -> None:
@@ -56,17 +56,31 @@ def _store(workspace: Workspace) -> None:
         try:
             if item.task:
                 deliver(workspace, [item.task])
+        except RunError:
+            raise  # the store is at fault, so every task waits
         except Exception as error:
-            if isinstance(error, AfterwitError) and not isinstance(error, InputError):
-                raise  # the store is at fault, so the task waits
-            troubles.note(str(workspace.home), WHERE, error)  # this task must not hold up the rest
+            troubles.note(str(workspace.home), WHERE, error)
+            if not item.old:  # it is tried again next time, and holds up no other
+                continue
         item.settle()
 
 
 def _prepare(workspace: Workspace) -> None:
     sheet.refreshed(workspace)
-    workspace.playbook(workspace.settings())
+    if len(index := workspace.playbook(workspace.settings())[1]):
+        index.embedder.embed(["Ready"])  # this fetches the embedder if it is missing, which a hook may not
     workspace.live.save()
+
+
+def _improve(workspace: Workspace) -> None:
+    chosen = workspace.settings()
+    if chosen.background_model:
+        asyncio.run(_reflect(workspace))
+    if chosen.autopilot:
+        from afterwit.workflows import autopilot
+
+        asyncio.run(autopilot.turn(workspace))
+        _prepare(workspace)
 
 
 async def _reflect(workspace: Workspace) -> None:

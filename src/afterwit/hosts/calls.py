@@ -16,7 +16,8 @@ class Call:
         self._run = shell.commands(self.command) if self.kind == "shell" else []
         named += [path for words in self._run for path in _written(words)]
         self.paths = [found for path in named for found in _within(root, os.path.join(event.cwd, path))]
-        self.output = tools.ends(event.output, MOST_OUTPUT_LENGTH) if self.kind == "shell" or event.ok is False else ""
+        output = event.output if self.kind == "shell" or event.ok is False else ""
+        self.output = tools.plain(tools.ends(output, MOST_OUTPUT_LENGTH))
 
     def guards(self, sheet: Sheet) -> list[tuple[str, str]]:
         """A guard on a path keeps the file from being changed, not from being read."""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 9_500
 """Claude Code takes 10,000 characters of context from one hook, and Codex 2,500 tokens of four bytes."""
+_RULES = "afterwit-lessons"
 
 
 class Event:
@@ -26,7 +27,9 @@ class Event:
         self.cwd: str = sent.get("cwd") or self.root
         self.source = sent.get("source")
         self.text = str(sent.get("prompt") or sent.get("last_assistant_message") or sent.get("text") or "")
-        self.interrupted = bool(sent.get("is_interrupt")) or sent.get("status") in ("aborted", "error")
+        refused = sent.get("is_interrupt") or sent.get("failure_type") == "permission_denied"
+        self.interrupted = bool(refused) or sent.get("status") in ("aborted", "error")
+        """Whether the call or the turn was cut short or refused, and so tells nothing."""
         self.tool, self.given = str(sent.get("tool_name") or ""), sent.get("tool_input")
         self.ok: bool | None = None
         self.output = ""
@@ -37,7 +40,7 @@ class Host:
 
     name, title = "claude-code", "Claude Code"
     own_file, user_file = ".claude/settings.local.json", ("CLAUDE_CONFIG_DIR", ".claude", "settings.json")
-    instructions: tuple[str, ...] = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+    instructions: tuple[str, ...] = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", f".claude/rules/{_RULES}.md")
     guarded = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"
     prompt_takes_context = True
     next_step = "It takes effect in the next session."
@@ -100,7 +103,7 @@ class Codex(Host):
 class Cursor(Host):
     name, title = "cursor", "Cursor"
     own_file, user_file = ".cursor/hooks.json", ("", ".cursor", "hooks.json")
-    instructions = ("AGENTS.md",)
+    instructions = ("AGENTS.md", f".cursor/rules/{_RULES}.mdc")
     guarded = "Shell|Write|Delete"
     prompt_takes_context = False
     next_step = "It takes effect in the next chat, if the workspace is trusted."

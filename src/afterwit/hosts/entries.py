@@ -79,7 +79,9 @@ def without_ours(text: str, path: Path, made: Collection[str] | None) -> str:
     for event, listed in reversed(parsed(text, path).get("hooks", {}).items()):
         if event in made and not listed:
             text = jsontext.remove(text, ("hooks", event))
-    for name in ("hooks", "version"):
-        if name in made and name in (settings := parsed(text, path)) and not settings.get("hooks"):
-            text = jsontext.remove(text, (name,))
+    settings = parsed(text, path)
+    if "hooks" in made and settings.get("hooks") == {}:
+        text = jsontext.remove(text, ("hooks",))
+    if "version" in made and "version" in settings and not any(settings.get("hooks", {}).values()):
+        text = jsontext.remove(text, ("version",))
     return text

@@ -27,8 +27,8 @@ class Edit:
     @property
     def diff(self) -> str:
         """Settings may hold keys, and a line that only gains a comma is shown too."""
-        sides = ((text or "").splitlines() for text in (self.before, self.after))
-        return Redactor()("\n".join(list(unified_diff(*sides, lineterm="", n=0))[2:]))
+        before, after = ((text or "").splitlines() for text in (self.before, self.after))
+        return Redactor()("\n".join(list(unified_diff(before, after, lineterm="", n=0))[2:]))
 
 
 @dataclass(frozen=True, slots=True)

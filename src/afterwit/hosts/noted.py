@@ -11,8 +11,8 @@ from afterwit.core.text import tokens_in
 from afterwit.hosts import logs
 from afterwit.hosts.launching import WAITING
 
-IDLE_SECONDS = 86_400
-"""After so long with no event, a task is taken to be over, and no reply to it is awaited."""
+OLD_SECONDS = 4 * 86_400
+"""So long after its prompt, a task is taken to be over, and no reply to it is awaited."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,7 @@ class Noted:
     """None if the store has all that there is to know so far."""
     events: int
     closed: bool
+    old: bool
 
     def settle(self) -> None:
         """Call it once the task is stored. Storing it twice does no harm."""
@@ -41,9 +42,10 @@ def _read(path: Path) -> Noted:
     lines = logs.read(str(path))
     events = [line for line in lines if "stored" not in line]
     said = {name: value for line in lines for name, value in line.items()}
-    closed = "reply" in said or "end" in said or time.time() - int(path.stem.split("-")[0]) / 1e9 > IDLE_SECONDS
+    old = time.time() - int(path.stem.split("-")[0]) / 1e9 > OLD_SECONDS
+    closed = "reply" in said or "end" in said or old
     due = "prompt" in said and (closed or "stop" in said) and said.get("stored") != len(events)
-    return Noted(path, _task(said, events) if due else None, len(events), closed)
+    return Noted(path, _task(said, events) if due else None, len(events), closed, old)
 
 
 def _task(said: dict[str, Any], events: list[dict[str, Any]]) -> Task:

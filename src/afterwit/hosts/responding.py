@@ -2,7 +2,7 @@
 
 import os
 
-from afterwit.coding import tools
+from afterwit.coding import commands, tools
 from afterwit.hosts import launching, logs, sheet, troubles
 from afterwit.hosts.calls import Call
 from afterwit.hosts.context import PINNED, RELEVANT, TRIGGERED, Context
@@ -48,6 +48,7 @@ def _compact(session: Session, _event: Event) -> None:
 def _prompt(session: Session, event: Event) -> str | None:
     if event.agent or event.text.lstrip().startswith(NOT_THE_USER) or not event.text.strip():
         return None
+    session.note(task="")  # if the rest fails, this prompt's steps must not join the last task
     from afterwit.core.errors import AfterwitError
     from afterwit.hosts.searching import relevant
 
@@ -83,8 +84,6 @@ def _denial(session: Session, event: Event) -> str:
 
 
 def _after(session: Session, event: Event) -> str:
-    from afterwit.coding import commands
-
     held = _sheet(session, event)
     call, context, redact = Call(event, session.place["root"]), Context(session), held.redactor()
     if commands.untrusted(call.kind, call.command) and not session.tainted:
@@ -98,7 +97,7 @@ def _after(session: Session, event: Event) -> str:
     context.add(TRIGGERED, held.unwithheld(call.lessons(held), (session.place["id"], session.id)))
     if not session.host.prompt_takes_context:
         context.add(PINNED, held.pinned)
-        for line in logs.take(session.task + launching.WAITING):
+        for line in logs.take(session.task + launching.WAITING) if session.task else ():
             session.record(retrieval=line["retrieval"])
             context.add(RELEVANT, line["lessons"])
     return context.given()

@@ -32,7 +32,7 @@ class Session:
         self._path = os.path.join(folder(home), f"{host.name}-{name}-{mark(self.id):x}.jsonl")
         self.place: dict[str, str] = {}
         """The checkout's `root`, and its project's `id`, `folder` and SQLite `database`."""
-        self.task = ""
+        self.task = self._last = ""
         self.tainted = False
         self.shown: dict[str, int] = {}
         self._early = 0
@@ -52,12 +52,13 @@ class Session:
         return self.shown.get(key) == mark(content)
 
     def begin(self, key: str, prompt: str) -> None:
-        """Close the current task with `prompt` as the reply to it, and open the next."""
+        """Close the last task with `prompt` as the reply to it, and open the next."""
         now = time.time_ns()
-        self.record(reply=prompt)
+        if self._last:
+            logs.append(self._last, {"reply": prompt}, create=False)
         path = os.path.join(self.place["folder"], "tasks", f"{now}-{os.getpid()}.jsonl")
         first = {"host": self.host.name, "session": self.id, "key": key or str(now), "at": now / 1e9, "prompt": prompt}
-        first |= {"follows": bool(self.task), "tainted": self.tainted, "shown": list(self.shown), "size": self._early}
+        first |= {"follows": bool(self._last), "tainted": self.tainted, "shown": list(self.shown), "size": self._early}
         logs.append(path, first)
         self.note(task=path)
 
@@ -68,7 +69,8 @@ class Session:
     def _apply(self, line: "dict[str, Any]") -> None:
         self.place = line.get("place", self.place)
         self.task = line.get("task", self.task)
-        self._early = 0 if self.task else self._early + line.get("size", 0)
+        self._last = self.task or self._last
+        self._early = 0 if self._last else self._early + line.get("size", 0)
         self.tainted |= "tainted" in line
         if "forget" in line:
             self.shown = {}

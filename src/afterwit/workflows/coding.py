@@ -8,7 +8,7 @@ from pathlib import Path
 from afterwit.coding import lessons as taught
 from afterwit.coding import outcome, tools
 from afterwit.coding.corrections import corrections, verdict
-from afterwit.coding.failures import fixes
+from afterwit.coding.failures import failed, fixes
 from afterwit.coding.tasks import MOST_STEPS, Step, Task
 from afterwit.core import ids
 from afterwit.core.episodes import Episode, session_name
@@ -107,7 +107,7 @@ def _record(tx: Transaction, task: Task, episode: Episode, redact: Redactor, *, 
     )
     trace = traces.Trace(task=task.prompt, outcome=result, retrieval=episode.id, untrusted=task.untrusted)
     trace = traces.cleaned(trace, redact)
-    if reflect and (success is False or corrected or any(name.startswith(outcome.ERROR) for name in mistakes)):
+    if reflect and (success is False or corrected or any(map(failed, task.steps))):
         traces.store_within(tx, trace)
     else:
         record_within(tx, episode, trace.outcome)
