@@ -37,7 +37,7 @@ class RemoteMemory(Connected):
         self._templates: dict[tuple[str, int], str] = {}
 
     def search(self, query: str, **options: Any) -> list[Hit]:
-        given = self.redacted("search", outgoing.named(OPERATIONS["search"], [query], options))
+        given = self._redacted("search", outgoing.named(OPERATIONS["search"], [query], options))
 
         def online(seconds: float) -> list[Hit]:
             hits: list[Hit] = self.line.call("search", given, seconds=seconds)
@@ -47,7 +47,7 @@ class RemoteMemory(Connected):
         return self._serve(online, lambda: self._copy.search(query, **options))
 
     def recall(self, query: str, **options: Any) -> Recalled:
-        given = self.redacted("recall", outgoing.named(OPERATIONS["recall"], [query], options))
+        given = self._redacted("recall", outgoing.named(OPERATIONS["recall"], [query], options))
 
         def online(seconds: float) -> Recalled:
             found: Recalled = self.line.call("recall", given, seconds=seconds)
@@ -71,7 +71,7 @@ class RemoteMemory(Connected):
 
     def resolve(self, slug: str, variables: Mapping[str, object] | None = None, **options: Any) -> Resolved:
         texts = {name: as_text(value) for name, value in (variables or {}).items()}
-        given = self.redacted("resolve", _as_text(outgoing.named(OPERATIONS["resolve"], [slug, texts], options)))
+        given = self._redacted("resolve", _as_text(outgoing.named(OPERATIONS["resolve"], [slug, texts], options)))
 
         def online(seconds: float) -> Resolved:
             found: Resolved = self.line.call("resolve", given, seconds=seconds)

@@ -35,9 +35,9 @@ def redacted(arguments: Mapping[str, Any], redact: Redactor) -> dict[str, Any]:
 def trace(given: Trace, redact: Redactor) -> Trace:
     """Checked as the server will check it. The end user's id goes as it is, and the server keeps its hash."""
     ready = traces.cleaned(given, redact)
+    details = {name: value for name, value in ready.outcome.details.items() if name != "task"}
     outcome = replace(ready.outcome, details={}, user=None)
-    task = ready.task or redact(given.task)
-    return replace(ready, task=task, outcome=outcome, details=ready.outcome.details, domain=None)
+    return replace(ready, task=ready.task or redact(given.task), outcome=outcome, details=details, domain=None)
 
 
 def _text(value: Any, redact: Redactor) -> Any:
