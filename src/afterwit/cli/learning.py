@@ -69,9 +69,7 @@ def learn(console: Console, pending: bool, reflect: bool, example: bool, verbosi
         learned = console.project().learn_traces(traces, pinned=pinned, example=example, reflect=reflect, **settings)
     summary = _summary(learned)
     details = _details(learned) if verbosity == "detailed" else []
-    console.show(
-        learned.to_dict() | {"message": summary, "queued": _queued(learned) > 0}, "\n".join([summary, *details])
-    )
+    console.show(learned.to_dict() | {"message": summary}, "\n".join([summary, *details]))
     if learned.reflected.failed or learned.reflected.interrupted:
         raise RunError(f"Some traces are stored but not learned from. {learned.reflected.problem}")
 
@@ -110,12 +108,8 @@ def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenT
     return [checked_trace(given, "The command")]
 
 
-def _queued(learned: Learned) -> int:
-    return sum(item.queued for item in learned.recorded)
-
-
 def _summary(learned: Learned) -> str:
-    if queued := _queued(learned):
+    if queued := sum(item.queued for item in learned.recorded):
         return f"Queued {count(queued, 'trace')} for the server."
     parts = []
     if fresh := [item for item in learned.recorded if not item.repeated]:

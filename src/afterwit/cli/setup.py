@@ -38,6 +38,7 @@ def init(console: Console) -> None:
 @command("context")
 def context(console: Console) -> None:
     """It does not open the store."""
+    from afterwit.client.links import Copied
     from afterwit.workflows.binding import whereabouts
 
     found = whereabouts(None, console.scope)
@@ -50,16 +51,19 @@ def context(console: Console) -> None:
         ("Home", found.home),
         ("Store", found.store),
     ]
-    console.show(asdict(found), table(rows))
+    link = workspace.link if isinstance(workspace := console.reading(), Copied) else None
+    rows += [("Server", f"{link.server}, as {link.project}. The store above is not used.")] if link else []
+    console.show(asdict(found) | ({"server": link.server} if link else {}), table(rows))
 
 
 @command("doctor")
 def doctor(console: Console) -> None:
     """It calls no model. It exits with 1 on a fault, and with 0 on a warning."""
     from afterwit.hosts.checks import check_hooks
+    from afterwit.project.remote.checking import check_server
     from afterwit.workflows.checkup import checkup
 
-    checks = [*checkup(None, console.scope), *check_hooks(default_home())]
+    checks = [*checkup(None, console.scope), *check_server(None, console.scope), *check_hooks(default_home())]
     faults = [check.name for check in checks if check.status == "fault"]
     listed = [asdict(check) for check in checks]
     console.show({"ok": not faults, "checks": listed}, table((item.status, item.name, item.detail) for item in checks))

@@ -76,7 +76,10 @@ class Overview(Opened):
     ) -> list[Check]:
         """Takes what `open` takes, and works when that would fail."""
         folder = None if home is None else Path(home).absolute()
-        return await asyncio.to_thread(checkup.checkup, folder, {"project": name, **settings})
+        from afterwit.project.remote.checking import check_server
+
+        arguments = {"project": name, **settings}
+        return await asyncio.to_thread(lambda: checkup.checkup(folder, arguments) + check_server(folder, arguments))
 
     doctor = staticmethod(blocking(adoctor))
     astatus = awaitable(status)

@@ -30,7 +30,7 @@ from afterwit.store import (
     spending,
     trainings,
 )
-from afterwit.workflows import edit, serving
+from afterwit.workflows import diary, edit, serving
 from afterwit.workflows.replicating import LEARNED_SOURCES, LEDGER_KINDS
 from afterwit.workflows.traces import REFLECT
 from afterwit.workflows.workspace import Workspace
@@ -145,7 +145,7 @@ def take_results(workspace: Workspace, results: Results) -> None:
         for slug, baseline, key in results.proofs:
             attempts.claim_proof(tx, slug, baseline, key)
         for run, figures, words in results.trainings:
-            trainings.save(tx, run, figures, redact.deep(words))
+            trainings.save(tx, run, *diary.checked(figures, redact.deep(words)))
 
 
 def _take_outcomes(tx: Transaction, results: Results, redact: Redactor) -> None:

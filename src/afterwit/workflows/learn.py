@@ -40,6 +40,7 @@ class Learned:
             "stored": True,
             "trace_id": self.recorded[0].episode if len(self.recorded) == 1 else None,
             "traces": len(self.recorded),
+            **({"queued": True} if any(item.queued for item in self.recorded) else {}),
             "duplicate": bool(self.recorded) and all(item.repeated for item in self.recorded),
             "analysis_performed": reflected.traces > 0,
             "learning_queued": self.waiting > 0,

@@ -125,7 +125,11 @@ def _publish(workspace: Copied, copy: Copied, line: Line) -> dict[int, int]:
                     log.warning("%d edits were left out: their lessons changed on the server.", accepted.stale)
         for results in gathering.results(tx, base):
             episodes = [replace(each, version=numbers.get(each.version, each.version)) for each in results.episodes]
-            send("take_results", {"results": replace(results, episodes=episodes)})
+            runs = [
+                (run, {**figures, "version": numbers.get(figures["version"], figures["version"])}, words)
+                for run, figures, words in results.trainings
+            ]
+            send("take_results", {"results": replace(results, episodes=episodes, trainings=runs)})
         for _, run in gathering.spent(tx):
             send("take_served", {"spent": [run]})
     _base(copy).unlink()
