@@ -80,7 +80,7 @@ def test_every_command_takes_the_shared_options():
         context = click.Context(command)
         return [leaf for name in command.list_commands(context) for leaf in leaves(command.get_command(context, name))]
 
-    for command in leaves(afterwit):
+    for command in (leaf for leaf in leaves(afterwit) if leaf.name != "hook"):  # its caller is a host
         assert {flag for option in command.params for flag in option.opts} >= {"--json", "--project", "--org"}, command
 
 

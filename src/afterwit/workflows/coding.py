@@ -38,7 +38,7 @@ def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True
 
     With `reflect`, those in which something went wrong are queued for a model.
     """
-    redact, root = workspace.redactor(traffic=True), anchoring.checkout(workspace.scope)
+    redact, root = workspace.redactor(traffic=True), anchoring.root_of(workspace)
     ready = [task for task in (redacted(task, redact) for task in tasks) if task.prompt]
     written: dict[str, Lesson] = {}
     new, before = 0, workspace.state().feedback_clock
