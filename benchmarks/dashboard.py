@@ -41,7 +41,9 @@ def add_lessons(workspace, count, random):
     made = [
         Lesson(
             id=ids.lesson_id(number),
-            content=f"When a {random.choice(THINGS)} is {random.choice(STATES)} at branch {number}, {random.choice(DEEDS)}.",
+            content="When the {} is {} at branch {n}, {}.".format(
+                *map(random.choice, (THINGS, STATES, DEEDS)), n=number
+            ),
             section=random.choice(SECTIONS),
             status="pending" if number % 10 < 3 else "live",
             episodes=(ids.uuid(number),),

@@ -15,7 +15,7 @@ from afterwit.web.local import LocalDashboard
 from afterwit.workflows.workspace import Workspace
 from tests.web import world as worlds
 
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+QUIET = [f"--disable-{what}" for what in ("gpu", "quic", "background-networking", "component-update", "sync")]
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("These tests need chromium on PATH.")
     with sync_playwright() as playwright:
-        yield (launched := playwright.chromium.launch(executable_path=program, args=QUIET.split()))
+        yield (launched := playwright.chromium.launch(executable_path=program, args=[*QUIET, "--no-first-run"]))
         launched.close()
 
 
@@ -79,8 +79,8 @@ class Tab:
 
     def __init__(self, page, local):
         self.page, self.url, self.faults = page, local.url, []
-        origin = local.url.rsplit("/", 2)[0] + "/"
-        page.route(lambda url: not url.startswith((origin, "file:")), self._stop)
+        self.origin = local.url.rsplit("/", 2)[0]
+        page.route(lambda url: not url.startswith((f"{self.origin}/", "file:")), self._stop)
         page.on("console", lambda said: said.type in ("error", "warning") and self.faults.append(said.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("dialog", lambda dialog: dialog.accept() if self.agrees else dialog.dismiss())

@@ -1,14 +1,18 @@
 """Every page and every action, in Chromium. The `tab` fixture fails a test on any console error or outside request."""
 
 import asyncio
+import shlex
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
+from afterwit.server import people
+from afterwit.server.callers import Org
 from afterwit.web import reports
 from afterwit.workflows import diary
 from tests.learning import depot
+from tests.server.harness import Served
 from tests.web.world import MARKUP, PLAIN, optimiser
 
 TAGS = "<script>window.hacked=1</script><b id=planted>"
@@ -36,9 +40,12 @@ def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
-def test_each_empty_page_names_a_command_that_fills_it(tab):
+def test_each_empty_page_names_a_command_that_fills_it(tab, cli):
     for path in LISTS:
-        expect(tab.open(path).locator(".empty")).to_contain_text("afterwit ")
+        named = [text for text in tab.open(path).locator("pre, code").all_text_contents() if "afterwit " in text]
+        assert named, path
+        for command in named:
+            assert cli(*shlex.split(command)[1:], "--help").code == 0, command
 
 
 def test_every_page_shows_markup_as_text_and_fits_a_phone(world, tab, workspace):
@@ -224,3 +231,19 @@ def test_a_report_is_one_styled_file_that_asks_for_nothing(tab, project, tmp_pat
         expect(tab.page.locator(".scores")).to_have_css("display", "grid")
         assert is_inert(tab.page)
     assert len(asked) == 2
+
+
+def test_a_teammate_joins_changes_a_lesson_and_signs_out(tab, tmp_path):
+    with Served(tmp_path / "server") as served:
+        admin, page, tab.origin = served.client(served.token()), tab.page, served.url
+        lesson = served.project().add("Refunds need a receipt.").id
+        invite = people.invite(served.accounts, Org.of_operator("acme"), "ada@example.com", "writer")
+        page.goto(f"{served.url}/join/{invite.secret}")
+        tab.press("Join")
+        for link in ("shop", "Playbook", "Refunds need a receipt."):
+            page.get_by_role("link", name=link).first.click()
+        tab.press("Retire")
+        assert served.project().lessons() == []
+        assert lesson in admin.get("/api/v1/audit").text
+        tab.press("Sign out")
+        assert page.url.endswith("/signin")

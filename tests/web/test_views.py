@@ -10,7 +10,7 @@ from afterwit.core import ids
 from afterwit.core.episodes import Episode, Feedback
 from afterwit.stats import estimate
 from afterwit.stats.tallies import Tally, gap, share, watched
-from afterwit.store import episodes, feedback, schema, tallies
+from afterwit.store import episodes, feedback, schema, tallies, turns
 from afterwit.store.traces import Filter
 from afterwit.web.timeline import timeline
 from afterwit.workflows import attention, diary, effects, hindsight, leafing, toolwatch, trends
@@ -201,3 +201,17 @@ def test_a_watched_interval_rarely_leaves_the_truth_although_it_is_read_all_alon
         return False
 
     assert sum(misled(Random(seed)) for seed in range(200)) <= 10
+
+
+def test_workers_are_called_to_a_backlog_of_feedback_and_only_to_that(both, monkeypatch):
+    def due():
+        with both.store.database.read() as connection:
+            return turns.due(connection, "tallies", turns.untallied, 0)
+
+    monkeypatch.setattr(tallies, "BATCH", 5)
+    judged(both, [1.0] * 4, days=1)
+    assert not due()
+    judged(both, [1.0] * 8, days=1)
+    batches = [(bool(due()), trends.tally(both)) for _ in range(3)]
+    assert batches == [(True, True), (True, True), (False, False)]
+    assert trends.success(both, MONTH_AGO).overall.count == 12

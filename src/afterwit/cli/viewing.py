@@ -25,6 +25,7 @@ def ui(console: Console, port: int, no_browser: bool) -> None:
     click.get_current_context().call_on_close(workspace.close)
     if link := links.find(workspace):
         console.show({"url": link.server}, f"This project lives on a team server. Its dashboard is at {link.server}")
+        console.note("If it asks you to sign in, `afterwit login --browser-link` prints a link for that.")
         if not no_browser:
             webbrowser.open(link.server)
         return

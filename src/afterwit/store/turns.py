@@ -9,7 +9,9 @@ from sqlalchemy import Connection, Table, exists, select, true
 
 from afterwit.core import ids
 from afterwit.core.scope import Scope
+from afterwit.store import tallies
 from afterwit.store.schema import experiments, jobs, orgs, projects
+from afterwit.store.schema.charting import tallied
 from afterwit.store.schema.operations import deliveries, turns, workers
 from afterwit.store.scope import Condition, Transaction
 
@@ -52,6 +54,11 @@ def open_experiments(_now: float) -> Condition:
 def running_shadows(_now: float) -> Condition:
     running = (experiments.c.ended_at.is_(None), experiments.c.status == "running")
     return _has(experiments, *running, experiments.c.plan["shadow"].as_boolean())
+
+
+def untallied(_now: float) -> Condition:
+    near = tallied.c.feedback_clock > projects.c.feedback_clock - tallies.BATCH
+    return (projects.c.feedback_clock >= tallies.BATCH) & ~_has(tallied, near)
 
 
 def due_deliveries(now: float) -> Condition:

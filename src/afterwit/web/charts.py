@@ -20,6 +20,9 @@ class Tick(NamedTuple):
     label: str
 
 
+_QUARTERS = [Tick(100 - step, f"{step}%") for step in range(0, 101, 25)]
+
+
 class Mark(NamedTuple):
     x: float
     y: float
@@ -51,8 +54,7 @@ def place(value: float, low: float, high: float) -> float:
 
 
 def shares(points: Sequence[tuple[datetime, Estimate]]) -> Chart:
-    up = [Tick(100 - step, f"{step}%") for step in range(0, 101, 25)]
-    return Chart(*_over_time(points, 0, 1, wording.percent), up)
+    return Chart(*_over_time(points, 0, 1, wording.percent), _QUARTERS)
 
 
 def gains(points: Sequence[tuple[datetime, Estimate]]) -> Chart:
@@ -72,7 +74,7 @@ def curve(scores: Sequence[float]) -> Chart:
         for y in [100 - place(score, 0, 1)]
     ]
     across = [Tick(marks[step].x, f"Step {step + 1}") for step in _spaced(len(marks))]
-    return Chart(marks, across, shares([]).up)
+    return Chart(marks, across, _QUARTERS)
 
 
 def bars(points: Sequence[tuple[datetime, float]], noun: str) -> Chart:
@@ -99,17 +101,12 @@ def ring(count: int) -> list[tuple[float, float]]:
 def _over_time(
     points: Sequence[tuple[datetime, Estimate]], low: float, high: float, written: Callable[[float], str]
 ) -> tuple[list[Mark], list[Tick]]:
-    if not points:
-        return [], []
     first, last, label = points[0][0], points[-1][0], _labeller([time for time, _ in points])
-    marks = [
-        Mark(
-            place(time.timestamp(), first.timestamp(), last.timestamp()),
-            *(round(100 - place(value, low, high), 2) for value in (each.mean, each.high, each.low)),
-            note=f"{label(time)}: {written(each.mean)} ({written(each.low)} to {written(each.high)}), {each.count:,} scored",
-        )
-        for time, each in points
-    ]
+    marks = []
+    for time, each in points:
+        y, top, bottom = (round(100 - place(value, low, high), 2) for value in (each.mean, each.high, each.low))
+        note = f"{label(time)}: {written(each.mean)} ({written(each.low)} to {written(each.high)}), of {each.count:,}"
+        marks.append(Mark(place(time.timestamp(), first.timestamp(), last.timestamp()), y, top, bottom, note))
     shown = _spaced(MOST_LABELS) if last > first else [0]
     times = [first + (last - first) * step / (MOST_LABELS - 1) for step in shown]
     across = {label(time): place(time.timestamp(), first.timestamp(), last.timestamp()) for time in reversed(times)}

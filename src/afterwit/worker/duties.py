@@ -45,5 +45,6 @@ DUTIES = (
     Duty("shadows", steps.score_shadows, MINUTE, turns.running_shadows, _has_model, slow=True),
     Duty("autopilot", _autopilot, 10 * MINUTE, wanted=lambda chosen: chosen.autopilot, slow=True),
     Duty("webhooks", delivering.deliver, 0, turns.due_deliveries),
+    Duty("tallies", steps.tally, MINUTE, turns.untallied),
     Duty("retention", steps.prune, HOUR, wanted=lambda chosen: chosen.episode_days is not None),
 )

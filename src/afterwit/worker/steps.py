@@ -7,7 +7,7 @@ from afterwit.core.errors import RunError
 from afterwit.store import experiments
 from afterwit.worker import fulfilling
 from afterwit.workflows import reflect as reflecting
-from afterwit.workflows import requests, retention, shadow, trials
+from afterwit.workflows import requests, retention, shadow, trends, trials
 from afterwit.workflows.runs import Run
 from afterwit.workflows.workspace import Workspace
 
@@ -47,6 +47,11 @@ async def score_shadows(workspace: Workspace) -> None:
     for name in running:
         async with Run(workspace, {}, unattended=True) as run:
             await shadow.score(run, name, None, "", most_rows=SHADOW_ROWS)
+
+
+async def tally(workspace: Workspace) -> bool:
+    """So that nobody who opens the dashboard has a backlog to wait for."""
+    return trends.tally(workspace)
 
 
 async def prune(workspace: Workspace) -> bool:

@@ -35,7 +35,7 @@ def attention(workspace: Workspace) -> Attention:
             live=held.size("live"),
             version=held.state.live_version if held.state else 0,
             to_review=len(won) + len(_undecided(held, _gone(workspace, held))),
-            at_risk=len(held.at_risk()),
+            at_risk=held.at_risk(),
             waiting_traces=stored.jobs_up_to(tx, REFLECT, "pending", MOST_COUNTED),
             failed_traces=stored.jobs_up_to(tx, REFLECT, "failed", MOST_COUNTED),
             tripped=[each.tool for each in tools if each.breaker not in (None, "closed")],

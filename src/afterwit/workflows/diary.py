@@ -4,12 +4,13 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
+from afterwit.core.errors import InputError
 from afterwit.core.lessons import Rejection
-from afterwit.learning.report import Changed
+from afterwit.learning.report import VERDICTS, Changed
 from afterwit.models import Usage
 from afterwit.stats import Estimate
 from afterwit.store import trainings
@@ -101,10 +102,9 @@ class Diary:
 def figures_of(report: "TrainingReport") -> Figures:
     tested = None
     if test := report.test:
-        after = test.after
-        baselines = (after.nearest_example, after.commonest_answer)
-        caveats = (after.from_examples, after.model_alone, after.errors)
-        tested = Tested(test.before, after.score, test.gain, test.fixed, test.broken, *baselines, *caveats)
+        names = ("nearest_example", "commonest_answer", "from_examples", "model_alone", "errors")
+        beside = {name: getattr(test.after, name) for name in names}
+        tested = Tested(test.before, test.after.score, test.gain, test.fixed, test.broken, **beside)
     same = {name: getattr(report, name) for name in ("usage", "curve", "verdict", "version", "rows", "edits")}
     return Figures(metric=report.task.metric, test=tested, **same)
 
@@ -116,6 +116,17 @@ def words_of(report: "TrainingReport") -> Words:
         rejected=list(report.rejected[-REFUSALS_KEPT:]),
         notes=[*filter(None, [report.stopped]), *report.notes],
     )
+
+
+def checked(figures: Mapping[str, Any], words: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A run from another machine. One that could not be read back would spoil every page that lists it."""
+    try:
+        read = _FIGURES.validate_python(figures)
+        if read.verdict not in VERDICTS:
+            raise ValueError
+        return asdict(read), _WORDS.dump_python(_WORDS.validate_python(words), mode="json")
+    except ValueError:
+        raise InputError("That is not the record of a finished training run.") from None
 
 
 def entries(workspace: Workspace, limit: int, offset: int = 0) -> list[Entry]:

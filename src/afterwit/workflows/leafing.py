@@ -1,6 +1,7 @@
 """Reading a playbook a page at a time: its lessons, its versions, and how two versions differ."""
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Generic, Literal, TypeVar
 
 from afterwit.core.lessons import Lesson, Version
@@ -70,26 +71,25 @@ def leaf_of(items: list[Item], number: int) -> Leaf[Item]:
 
 def listing(workspace: Workspace, sieve: Sieve, number: int) -> Listing:
     with catalogue.opened(workspace) as (tx, held):
-        found = [entry for entry in held.entries.values() if entry.status == sieve.status]
+        found = [entry for entry in reversed(held.entries.values()) if entry.status == sieve.status]
         if sieve.section:
             found = [entry for entry in found if entry.section == sieve.section]
         if sieve.kind:
             found = [entry for entry in found if (entry.pinned if sieve.kind == "pinned" else entry.kind == sieve.kind)]
         for word in fold(sieve.words).split():
             found = [entry for entry in found if word in entry.words]
-        keys = sorted([entry.id for entry in found], key=held.lineage.positions.__getitem__, reverse=True)
         if sieve.order != "newest":
-            keys.sort(key=held.rewards.__getitem__, reverse=sieve.order == "best")
-        leaf = leaf_of(keys, number)
+            found.sort(key=attrgetter("reward"), reverse=sieve.order == "best")
+        leaf = leaf_of(found, number)
         return Listing(
-            Leaf(credited(tx, leaf.items), leaf.number, leaf.total),
+            Leaf(_credited(tx, [entry.id for entry in leaf.items]), leaf.number, leaf.total),
             {status: held.size(status) for status in ("live", "pending", "retired")},
             sorted({section for (_, section), size in held.sizes.items() if size}),
             projects.state(tx).live_version,
         )
 
 
-def credited(tx: Transaction, keys: list[str]) -> list[Credited]:
+def _credited(tx: Transaction, keys: list[str]) -> list[Credited]:
     """As the live version has them, in the order given."""
     held, credit = {lesson.id: lesson for lesson in lessons.current(tx, keys)}, feedback.credit(tx, keys)
     return [Credited(**fields_of(held[key]), credit=credit[key]) for key in keys if key in held]

@@ -45,12 +45,16 @@ def catch_up(workspace: Workspace) -> None:
     if any((workspace.folder / "spool").glob("*.json")):
         with workspace.write_with_spool():
             pass
-    settled = (datetime.now(UTC) - SETTLED_AFTER).isoformat(timespec="microseconds")
     with workspace.store.read() as tx:
-        behind = tallies.behind(tx, settled)
+        behind = tallies.behind(tx, _settled())
     while behind:
-        with workspace.store.write(synced=False) as tx:
-            behind = tallies.advance(tx, settled)
+        behind = tally(workspace)
+
+
+def tally(workspace: Workspace) -> bool:
+    """One batch. True if more may wait."""
+    with workspace.store.write(synced=False) as tx:
+        return tallies.advance(tx, _settled())
 
 
 def success(workspace: Workspace, start: datetime) -> Success:
@@ -88,6 +92,10 @@ def spend(workspace: Workspace, start: datetime, end: datetime) -> Spend:
             bars[bar] += amount * (measure == "tokens")
     over_time = [(first + bar * width, tokens) for bar, tokens in enumerate(bars)]
     return Spend(over_time, int(totals["calls"]), int(totals["tokens"]), totals["cost"], int(totals["unpriced"]))
+
+
+def _settled() -> str:
+    return (datetime.now(UTC) - SETTLED_AFTER).isoformat(timespec="microseconds")
 
 
 def _grain(span: timedelta, finest: int) -> int:
