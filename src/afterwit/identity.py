@@ -1,9 +1,9 @@
 """Which project a folder belongs to."""
 
-import json
 from pathlib import Path
 
-from afterwit.core.errors import InputError, first_line
+from afterwit.core.errors import InputError
+from afterwit.core.json_text import parse_json
 from afterwit.core.text import digest
 from afterwit.files import SETTINGS_BYTES, read_text
 from afterwit.settings import checked
@@ -47,12 +47,9 @@ def binding(folder: Path) -> dict[str, str]:
     The file comes with the repository, so it may name these and nothing else: no model, address or key.
     """
     path = binding_path(folder)
-    try:
-        bound = json.loads(read_text(path, SETTINGS_BYTES)) if path.exists() else {}
-    except InputError:
-        raise
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} cannot be read: {first_line(error)}. Mend it or delete it.") from error
+    if not path.exists():
+        return {}
+    bound = parse_json(read_text(path, SETTINGS_BYTES), str(path))
     if not isinstance(bound, dict) or not bound.keys() <= {"org", "project"}:
         raise InputError(f'{path} may hold "org" and "project", and nothing else.')
     return checked(bound, lambda name: f"{name} in {path}")

@@ -70,8 +70,8 @@ def test_a_table_reads_the_same_however_it_was_saved(pairs, name):
         ("a.json", '[{"text": "a", "text": "b"}]', "'text' twice"),
         ("a.json", "[]", "no rows"),
         ("a.json", json.dumps({"train": RECORDS, "test": RECORDS}), "'train', 'test'. Choose one"),
-        ("a.json", "[" * 100_000, "nested more than 100"),
-        ("a.json", '{"text": ' + "[" * 150 + "]" * 150 + "}", "nested more than 100"),
+        ("a.json", "[" * 100_000, "nested"),
+        ("a.json", '{"text": ' + "[" * 150 + "]" * 150 + "}", "nested"),
         ("a.xlsx", CSV, "not a readable xlsx"),
         ("a.xlsx", {"Train": GRID, "Test": GRID}, "'Train', 'Test'. Choose one"),
         ("a.xls", CSV, "Use one of these formats"),
@@ -84,7 +84,7 @@ def test_a_broken_or_ambiguous_file_is_refused_with_its_cause(save, name, conten
 
 
 def test_a_missing_file_or_a_folder_is_refused(tmp_path):
-    with pytest.raises(InputError, match="Cannot read"):
+    with pytest.raises(InputError, match="cannot be read"):
         read_table(tmp_path / "none.csv")
     with pytest.raises(InputError, match="folder"):
         read_table(tmp_path)

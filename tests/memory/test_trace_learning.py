@@ -62,11 +62,11 @@ def test_a_log_is_read_in_few_bounded_calls_and_only_once(project, tmp_path):
     ("text", "message"),
     [
         ("", "holds no trace"),
-        ('{"task": "A"}\n{"task": ', "Line 2 of"),
+        ('{"task": "A"}\n{"task": ', "line 2, column 10"),
         ('{"task": "A"}\n{"output": "B"}', "Line 2 of .* task"),
         ('[{"task": "A"}, {"task": " "}]', "needs a task"),
         ('[{"task": "A"}, {"task": "B", "score": 7}]', "from 0 to 1"),
-        ('{"task": "A", "steps": ' + "[" * 5_000 + "]" * 5_000 + "}", "not valid JSON"),
+        ('{"task": "A", "steps": ' + "[" * 5_000 + "]" * 5_000 + "}", "nested"),
     ],
     ids=range(6),
 )

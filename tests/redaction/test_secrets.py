@@ -1,6 +1,7 @@
 """Every secret here is made up, and assembled so that scanners do not take this file for a leak."""
 
 import json
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -194,6 +195,58 @@ def test_a_value_that_contains_itself_is_refused():
 def test_known_values_are_replaced_and_short_ones_only_as_words():
     known = Redactor(values=["plain.words+", "cat", "", " ", "secret"])
     assert known("xplain.words+y cat category secret") == "x[secret]y [secret] category [secret]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password: {}",
+        "db:\n  password: {}\n  port: 5432",
+        "- DB_PASSWORD: {}  # staging",
+        "**Password:** {}\r\n",
+        "Log in with user: bob, password: {}",
+        '"user: bob\\npassword: {}\\n"',
+    ],
+)
+def test_a_plain_word_is_a_password_where_it_fills_a_field(text):
+    assert redact(text.format("swordfish")) == text.format("[secret]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Password: minimum twelve characters",
+        "If they forget their password: escalate",
+        "Password: escalate.",
+        "password: required",
+        "password: hashed",
+        "password: mandatory",
+        "    password: SecretStr",
+        "  password: string;",
+        "  password: candidate,",
+        "token: swordfish",
+    ],
+)
+def test_prose_and_code_about_passwords_stay(text):
+    assert redact(text) == text
+
+
+def test_a_team_servers_token_is_a_secret():
+    assert redact("use ace_user_" + COMMIT + COMMIT[:24]) == "use [secret]"
+
+
+def test_no_pattern_can_hang_the_process():
+    assert Redactor(patterns=["(a+)+$", "\u00fc+"])("\u00e9\u00fc " + "a" * 5_000 + "!").startswith(
+        "\u00e9[redacted] aaa"
+    )
+    with pytest.raises(InputError, match="lookarounds"):
+        Redactor(patterns=[r"(?<=id )\d+"])
+
+
+def test_a_pattern_that_rereads_the_text_for_each_match_is_stopped(monkeypatch):
+    monkeypatch.setattr("time.thread_time", count().__next__)
+    with pytest.raises(InputError, match="too slow"):
+        Redactor(patterns=["a.*b|a"])("a" * 100)
 
 
 def test_given_patterns_are_replaced():

@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
+from afterwit.core.json_text import parse_json
 from afterwit.exchange import Entry, bullets, read_text
 from afterwit.exchange.entries import fitted_id
-from afterwit.exchange.files import parse_json
 from afterwit.files import write_atomically
 
 

@@ -1,6 +1,7 @@
 """One reading of a repository, within a budget."""
 
 import time
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -85,11 +86,14 @@ class Survey:
     def _read_file(self, path: str, kind: Kind) -> str | None:
         """Why it was of no use, if it was not."""
         try:
-            text = (self.tree.root / path).read_text(encoding="utf-8-sig", errors="replace")
+            text = (self.tree.root / path).read_text(encoding="utf-8-sig")
         except OSError:
             return "unreadable"
+        except UnicodeDecodeError:
+            return "not UTF-8"
         if "\0" in text:
             return "binary"
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
         if kind == Kind.CONFIG:
             config = Config(path, text, frozenset(self._names[path.rpartition("/")[0]]))
             try:

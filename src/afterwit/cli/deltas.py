@@ -101,7 +101,7 @@ def _apply(
     stdin: bool,
     **flags: Any,
 ) -> None:
-    from afterwit.exchange.files import parse_json
+    from afterwit.core.json_text import parse_json
 
     if [bool(named), bullets is not None, file is not None, stdin].count(True) != 1:
         plain = "the text" if action == "add" else "the ids"

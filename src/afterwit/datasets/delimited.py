@@ -14,6 +14,9 @@ from afterwit.datasets.grid import TOP, Line, find_header, from_grid
 from afterwit.datasets.table import Table
 
 _SEPARATORS = ",;\t|"
+_LINE_END = re.compile(r"\r\n?|\n")
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_STEP = 2**18
 
 
 def read_delimited(text: str, source: str, wanted: Sequence[str], usual_separator: str) -> Table:
@@ -25,6 +28,7 @@ def read_delimited(text: str, source: str, wanted: Sequence[str], usual_separato
         choices = usual_separator + _SEPARATORS.replace(usual_separator, "")
     sample = text[: 2 * limits.CELL_CHARACTERS]
     separator = max(choices, key=lambda choice: _fit(sample, choice, wanted))
+    _check_size(text, source, separator)
     try:
         table = from_grid(_lines(text, source, separator), source, wanted, separator)
         _check_for_swallowed_rows(table, separator)
@@ -51,7 +55,9 @@ def _fit(sample: str, separator: str, wanted: Sequence[str]) -> tuple[int, bool,
     top: list[Line] = []
     with suppress(csv.Error):  # reading in earnest reports it, with its line
         rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-        top.extend(islice((line for cells in rows if cells and (line := Line("", cells)).filled), TOP))
+        top.extend(
+            islice((line for cells in rows if cells and (line := Line("", cells[: limits.COLUMNS + 1])).filled), TOP)
+        )
     if not top:
         return 0, False, 0.0
     header = top[find_header(top, wanted)].cells
@@ -59,9 +65,39 @@ def _fit(sample: str, separator: str, wanted: Sequence[str]) -> tuple[int, bool,
     return names.recognition(header, wanted), len(header) > 1, even
 
 
+def _check_size(text: str, source: str, separator: str) -> None:
+    """Count a file that may be too large before any row is kept. Faults in its quoting are reported later."""
+    if max(text.count("\n"), text.count("\r")) <= limits.ROWS and text.count(separator) <= limits.CELLS // 2:
+        return
+    rows = cells = 0
+    with suppress(csv.Error):
+        for row in filter(any, csv.reader(_text_lines(text, source, separator), delimiter=separator)):
+            rows, cells = rows + 1, cells + len(row) - row.count("")
+            if rows > limits.ROWS + 1 or cells > limits.CELLS + limits.COLUMNS:
+                limits.check_shape(source, rows=rows, columns=-(-cells // rows))
+
+
+def _text_lines(text: str, source: str, separator: str) -> Iterator[str]:
+    """A part at a time, since a StringIO takes four bytes for each character."""
+    start = 0
+    while start < len(text):
+        ending = _LINE_END.search(text, start + _STEP)
+        end = ending.end() if ending else len(text)
+        if end - start <= 2 * _STEP:
+            yield from io.StringIO(text[start:end], newline="")
+        elif text.count(separator, start, end) > limits.CELL_CHARACTERS + 2 * _STEP:
+            raise InputError(
+                f"{source} has a row with more than {limits.COLUMNS:,} columns, or cells of over "
+                f"{limits.CELL_CHARACTERS:,} characters, which is the limit. Use a part of it."
+            )
+        else:
+            yield from (line[0] for line in _LINE.finditer(text, start, end))
+        start = end
+
+
 def _lines(text: str, source: str, separator: str, *, quoted: bool = True) -> Iterator[Line]:
     reader = csv.reader(
-        io.StringIO(text, newline=""),
+        _text_lines(text, source, separator),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=f'{separator} "' in text,  # or that quote would not open a cell
@@ -70,6 +106,8 @@ def _lines(text: str, source: str, separator: str, *, quoted: bool = True) -> It
     place = "line 1"
     try:
         for cells in reader:
+            if len(cells) > limits.SHEET_COLUMNS:
+                limits.check_shape(source, rows=1, columns=len(cells))
             if cells:
                 if max(map(len, cells)) > limits.CELL_CHARACTERS:
                     raise limits.cell_too_long(source, place)

@@ -1,23 +1,21 @@
 """JSON and JSON Lines, which people save under each other's suffix."""
 
-import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from afterwit.core.errors import InputError
+from afterwit.core.json_text import json_values
 from afterwit.datasets import limits, names
 from afterwit.datasets.grid import Line, from_grid
 from afterwit.datasets.table import Table, from_records
 from afterwit.datasets.wording import listed, quoted
 
-_GAP = re.compile(r"[\s\ufeff,]*")
 _WRAPPERS = 4  # how deep the list of rows is looked for
 
 
 def read_json(text: str, source: str, wanted: Sequence[str], sheet: str | None) -> Table:
-    values = _values(text, source)
+    values = json_values(text, source)
     first = list(islice(values, 2))
     if not first:
         raise InputError(f"{source} is empty.")
@@ -25,56 +23,13 @@ def read_json(text: str, source: str, wanted: Sequence[str], sheet: str | None) 
     if len(first) > 1:
         if sheet is not None:
             raise InputError(f"{source} holds one table, so leave out --sheet.")
+        limits.check_shape(source, rows=text.count("\n{") + 1, columns=1)  # before a million are kept
         return _from_items(chain(first, values), source, wanted)
     items = _unwrap(document, source, wanted, sheet)
     if items is None:
         return _from_items(iter([(place, document)]), source, wanted)
-    limits.check_shape(source, rows=len(items) - 1, columns=1)
+    limits.check_shape(source, rows=len(items) - (not items or isinstance(items[0], list)), columns=1)
     return _from_items(((f"item {number}", item) for number, item in enumerate(items, 1)), source, wanted)
-
-
-def _values(text: str, source: str) -> Iterator[tuple[str, Any]]:
-    """Each top-level value, with the line on which it starts."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    line, counted, end = 1, 0, 0
-    while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{source}, line {error.lineno}, column {error.colno}: not valid JSON. {_cause(error, line)}."
-            ) from None
-        except RecursionError:
-            raise limits.too_deep(source, f"line {line}") from None
-        except InputError as error:
-            raise InputError(f"{source}, in the value that starts on line {line}: {error}") from None
-        except ValueError:
-            raise InputError(f"{source}, line {line}: a number has too many digits. Put it in quotes.") from None
-        yield f"line {line}", value
-
-
-def _cause(error: json.JSONDecodeError, first_line: int) -> str:
-    before, rest = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 20]
-    if rest.startswith(("//", "/*", "#")):
-        return "Remove the comment"
-    if re.match(r",\s*[\]}]", before + rest) or re.match(r",\s*[\]}]", rest):
-        return "Remove the comma before the closing bracket"
-    if rest.startswith(("'", "\u201c", "\u201d")):
-        return 'Use straight double quotes (")'
-    cause = error.msg.removesuffix(" at").removesuffix(" starting") if rest else "The file ends too early"
-    return cause if error.lineno == first_line else f"{cause}, in the value that starts on line {first_line}"
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        for name, value in pairs:
-            if fields[name] is not value and fields[name] != value:
-                raise InputError(f"an object has the key {quoted(name)} twice, with different values.")
-    return fields
 
 
 def _from_items(items: Iterator[tuple[str, Any]], source: str, wanted: Sequence[str]) -> Table:

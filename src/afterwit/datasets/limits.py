@@ -6,6 +6,8 @@ FILE_BYTES = 200_000_000
 UNPACKED_BYTES = 500_000_000
 ROWS = 1_000_000
 COLUMNS = 1_000
+SHEET_COLUMNS = 16_384
+"""A spreadsheet may pad a row with empty cells, up to its own width."""
 CELLS = 20_000_000
 CELL_CHARACTERS = 1_000_000
 NESTING = 100

@@ -18,6 +18,7 @@ from openpyxl.cell.read_only import ReadOnlyCell
 
 from afterwit.core.errors import InputError
 from afterwit.datasets import limits, names
+from afterwit.datasets.archive import check_archive
 from afterwit.datasets.cells import is_empty, spelled
 from afterwit.datasets.grid import TOP, Line, from_grid
 from afterwit.datasets.table import Table
@@ -33,11 +34,7 @@ _TO_ESCAPE = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})"
 def read_workbook(data: bytes, source: str, wanted: Sequence[str], sheet: str | None) -> Table:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-                raise InputError(
-                    f"{source} unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB, which is the limit. "
-                    "Save the sheet as CSV UTF-8."
-                )
+            check_archive(archive, source)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
             return _read(data, source, wanted, sheet)
     except (InputError, MemoryError):

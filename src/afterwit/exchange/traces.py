@@ -1,13 +1,11 @@
 """Traces as the ACE pattern CLI writes them: one JSON object, a list of them, or JSON Lines."""
 
-import json
 from typing import Any
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from afterwit.core.errors import InputError
-from afterwit.core.json_size import check_json_size
-from afterwit.exchange.files import parse_json
+from afterwit.core.json_text import json_values
 
 
 def _result(name: str) -> Any:
@@ -45,22 +43,15 @@ class WrittenTrace(BaseModel):
 
 
 def read_traces(text: str, source: str) -> list[WrittenTrace]:
-    check_json_size(text, source)
-    try:
-        whole = json.loads(text)
-    except (ValueError, RecursionError):
-        lines = [
-            (f"Line {number} of {source}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()
-        ]
-        if lines and not lines[0][1].rstrip().endswith("}"):
-            parse_json(text, source)
-        found = [(where, parse_json(line, where)) for where, line in lines]
-    else:
-        items = whole if isinstance(whole, list) else [whole]
-        found = [(f"Trace {number} of {source}", item) for number, item in enumerate(items, 1)]
+    found: list[WrittenTrace] = []
+    for place, value in json_values(text, source):
+        if isinstance(value, list):
+            found += (checked_trace(item, f"Trace {number} of {source}") for number, item in enumerate(value, 1))
+        else:
+            found.append(checked_trace(value, f"{place.capitalize()} of {source}"))
     if not found:
         raise InputError(f"{source} holds no trace.")
-    return [checked_trace(item, where) for where, item in found]
+    return found
 
 
 def checked_trace(item: object, where: str) -> WrittenTrace:

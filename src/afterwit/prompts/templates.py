@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from afterwit.core.errors import InputError
 
 MOST_CHARACTERS = 100_000
-_VARIABLE = re.compile(r"\{\{ *([^\W\d][\w.-]*) *\}\}")
+_VARIABLE = re.compile(r"\{\{[ \u00a0]*+([^\W\d][\w.-]*+)[ \u00a0]*+\}\}")
 _SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
 
