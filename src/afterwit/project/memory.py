@@ -186,7 +186,8 @@ class Memory(Opened):
     def neighbors(self, lesson: str) -> list[Neighbour]:
         """The live lessons that were applied together with this one, and then those applied with them."""
         _, index = self._workspace.playbook(self._workspace.settings())
-        rows = graph.within_two_hops(index, index.rows_of(codes([lesson]))[0])
+        row, live = index.rows_of(codes([lesson]))
+        rows = graph.within_two_hops(index, row[live])
         return [Neighbour(index.lessons[row].id, index.credit(row).reward) for row in rows]
 
     async def _learn(self, traces: Sequence[Trace], reflect: bool, settings: Mapping[str, Any]) -> Learned:
