@@ -53,7 +53,7 @@ def queue(workspace: Workspace, number: int) -> Leaf[Waiting]:
 
 
 def _gone(workspace: Workspace, held: Catalogue) -> set[str]:
-    root = held.files and anchoring.checkout(workspace.scope)
+    root = held.files and anchoring.root_of(workspace)
     return set(anchors.gone({name for files in held.files.values() for name in files}, root)) if root else set()
 
 
