@@ -1,5 +1,6 @@
 """The answer to "does it help?", for the playbook and for each lesson."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -9,14 +10,14 @@ import numpy as np
 from afterwit.core.lessons import Lesson
 from afterwit.impact.evidence import Evidence, Series, discoveries
 from afterwit.impact.tasks import Tasks, Wording
-from afterwit.stats.canary import users_needed
+from afterwit.stats.canary import MIXTURE_COST, STAKES, users_needed
 
 Verdict = Literal["helps", "harms", "unproven"]
 ALPHA = 0.05
 LEAST_GAP = 0.05
 FIRST_GAP = 0.1
 """The effect that is planned for until `ESTIMATE_FROM` tasks have gone without."""
-ESTIMATE_FROM = 20
+ESTIMATE_FROM = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,9 +109,10 @@ def _effect(series: Series, evidence: Evidence, verdict: Verdict, bar: float, ra
     gain = None if present is None or absent is None else present - absent
     withheld, more, gap = int((~scored.shown).sum()), None, None
     if verdict == "unproven":
-        gap = max(LEAST_GAP, round(abs(gain), 2)) if gain is not None and withheld >= ESTIMATE_FROM else FIRST_GAP
-        count = len(scored.score)
-        needed = users_needed([rate], 0, float(scored.score.mean()) if count else 0.5, gap, 1 / bar)
+        # A first estimate flatters, so a standard error comes off it.
+        seen = abs(gain) - 0.5 / math.sqrt(withheld) if gain is not None and withheld >= ESTIMATE_FROM else FIRST_GAP
+        gap, count = max(LEAST_GAP, round(seen, 2)), len(scored.score)
+        needed = _needed(rate, float(scored.score.mean()) if count else 0.5, gap, bar)
         more = round(max(needed - count, needed / 4) * (tasks / count if count else 1))
     low, high = evidence.interval(ALPHA)
     return Effect(
@@ -128,6 +130,12 @@ def _effect(series: Series, evidence: Evidence, verdict: Verdict, bar: float, ra
         more_tasks=more,
         planned_gap=gap,
     )
+
+
+def _needed(rate: float, mean: float, gap: float, bar: float) -> float:
+    """Scored tasks. However large the effect, evidence grows no faster than the boldest stake allows."""
+    fastest = rate * math.log1p(max(STAKES) * gap)
+    return max(users_needed([rate], 0, mean, gap, 1 / bar), (math.log(bar) + MIXTURE_COST) / fastest)
 
 
 def place(item: LessonEffect) -> tuple[int, float, str]:

@@ -14,6 +14,8 @@ from afterwit.workflows.autopilot_events import Event
 from afterwit.workflows.workspace import Workspace
 
 PLAN = {"canary_weight": 25, "ramp_after": 10, "min_sample_size": 20, "max_days": 14}
+REPLACING = {"canary_weight": 50}
+"""The incumbent is as much in doubt as the candidate."""
 
 
 def plan(workspace: Workspace, *subject: object) -> dict[str, Any]:
@@ -22,43 +24,55 @@ def plan(workspace: Workspace, *subject: object) -> dict[str, Any]:
 
 
 def start(workspace: Workspace) -> list[Event]:
-    """Those that have never been tried go first."""
-    with workspace.store.write() as tx:
-        if autopilot.bookmark(tx, "canary") or trials.current(tx, PLAYBOOK, ids.now()):
-            return []
-        company = candidates.company(tx)
+    """A lesson that is blamed for failures may be doing harm now, so its replacement goes before all else."""
+    with workspace.write_with_spool() as tx:
+        company, trial = candidates.company(tx), autopilot.bookmark(tx, "canary")
         ready = [each for each in candidates.waiting(tx) if company.get(each.id)]
-        if not ready:
+        urgent = [each for each in ready if trust.replaced_by(tx, each)]
+        current, events = trials.current(tx, PLAYBOOK, ids.now()), []
+        if (
+            urgent
+            and current
+            and current.status == "running"
+            and current.id == trial.get("experiment")
+            and not trial["urgent"]
+        ):
+            events.append(_put_off(tx, current, "It gives way to a replacement for a live lesson."))
+        elif trial or current or not ready:
             return []
-        most = max(company[each.id] for each in ready)
-        keys = tuple(each.id for each in ready if company[each.id] == most)[:most]
+        most = max(company[each.id] for each in urgent or ready)  # those that have never been tried go first
+        keys = tuple(each.id for each in urgent or ready if company[each.id] == most)[:most]
         version = review.draft_within(tx, keys)
-        options = plan(workspace, version) | {"affected_only": True}
+        options = plan(workspace, version) | {"affected_only": True} | (REPLACING if urgent else {})
         started = experiment.start_within(tx, experiment.Wanted(slug=PLAYBOOK, candidate=version, plan=options))
-        autopilot.mark(tx, "canary", {"experiment": started.id, "lessons": keys})
+        autopilot.mark(tx, "canary", {"experiment": started.id, "lessons": keys, "urgent": bool(urgent)})
     text = f"Playbook version {version} goes to {started.weight:g}% of the tasks that it changes."
-    return [Event("canary", text, keys, experiment=started.id)]
+    return [*events, Event("canary", text, keys, experiment=started.id)]
 
 
 def settle(workspace: Workspace) -> list[Event]:
-    with workspace.store.write() as tx:
+    with workspace.write_with_spool() as tx:
         if not (trial := autopilot.bookmark(tx, "canary")):
             return []
         stored = trials.advance(tx, experiments.get(tx, trial["experiment"]), ids.now())
         members = [each for each in candidates.waiting(tx) if each.id in trial["lessons"]]
-        stalled = stored.status == "awaiting_approval"  # it won, but against a playbook that is no longer the live one
-        if not stored.ended_at and (stalled or not _is_fair(tx, stored, members, len(trial["lessons"]))):
-            reason = "The playbook changed under it, so its candidates start again."
-            experiments.save(tx, trials.ended(stored, "concluded", reason, ids.now()))
-            event = Event("waiting", reason, tuple(trial["lessons"]), experiment=stored.id)
-        elif stored.status == "promoted":
+        if stored.status == "promoted":
             event = Event("promoted", _gain(stored), tuple(trial["lessons"]), experiment=stored.id)
         elif stored.ended_at:
-            event = _withdraw(tx, stored, members)
+            event = _withdraw(tx, stored, members, alone=len(trial["lessons"]) == 1)
+        elif stored.status == "awaiting_approval" or not _is_fair(tx, stored, members, len(trial["lessons"])):
+            event = _put_off(tx, stored, "The playbook changed under it.")
         else:
             return []
         autopilot.mark(tx, "canary", {})
     return [event]
+
+
+def _put_off(tx: Transaction, stored: Stored, reason: str) -> Event:
+    """No fault of the candidates, which keep their place in the queue."""
+    reason += " Its candidates will start again."
+    experiments.save(tx, trials.ended(stored, "concluded", reason, ids.now()))
+    return Event("waiting", reason, tuple(autopilot.bookmark(tx, "canary")["lessons"]), experiment=stored.id)
 
 
 def _is_fair(tx: Transaction, stored: Stored, members: Sequence[Lesson], count: int) -> bool:
@@ -68,10 +82,9 @@ def _is_fair(tx: Transaction, stored: Stored, members: Sequence[Lesson], count: 
     return unchanged and trust.serve_alike(tx, trials.live_version(tx, PLAYBOOK), stored.baseline)
 
 
-def _withdraw(tx: Transaction, stored: Stored, members: Sequence[Lesson]) -> Event:
+def _withdraw(tx: Transaction, stored: Stored, members: Sequence[Lesson], *, alone: bool) -> Event:
     """One bad lesson can sink its company, so a group that did not win is tried again in halves."""
-    harmed, alone = stored.status == "rolled_back", len(autopilot.bookmark(tx, "canary")["lessons"]) == 1
-    by_hand = stored.reason.startswith("Concluded by hand")
+    harmed, by_hand = stored.status == "rolled_back", stored.reason.startswith("Concluded by hand")
     candidates.allow(tx, members, 0 if alone or by_hand else max(1, len(members) // 2))
     if harmed and alone:
         for each in members:

@@ -17,13 +17,12 @@ def waiting(tx: Transaction) -> list[Lesson]:
 
 def company(tx: Transaction) -> dict[str, int]:
     """For each candidate that has been replayed, the most that may share its next canary. At 0 it gets none."""
-    return autopilot.bookmark(tx, "candidates")
+    known = autopilot.bookmark(tx, "candidates")
+    return {each.id: known[each.id] for each in lessons.current(tx, known) if each.status == "pending"}
 
 
 def allow(tx: Transaction, candidates: Sequence[Lesson], most: int) -> None:
-    still = {each.id for each in waiting(tx)}
-    known = company(tx) | {each.id: most for each in candidates}
-    autopilot.mark(tx, "candidates", {key: count for key, count in known.items() if key in still})
+    autopilot.mark(tx, "candidates", company(tx) | {each.id: most for each in candidates})
 
 
 def reject(tx: Transaction, candidate: Lesson, reason: str) -> None:

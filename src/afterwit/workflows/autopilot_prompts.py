@@ -9,7 +9,7 @@ from afterwit.core.errors import InputError, RunError
 from afterwit.models import BudgetError, ModelError
 from afterwit.optimization.config import Config
 from afterwit.store import Transaction, autopilot, episodes, experiments, exposures, feedback, prompts
-from afterwit.workflows import autopilot_screen, optimize, trials, trust
+from afterwit.workflows import autopilot_candidates, autopilot_screen, optimize, trials, trust
 from afterwit.workflows.autopilot_canary import plan
 from afterwit.workflows.autopilot_events import Event, Kind
 from afterwit.workflows.data import Wanted
@@ -20,6 +20,10 @@ from afterwit.workflows.runs import Run
 FIRST_WAIT = 100
 """Scored episodes between searches. It doubles after each one that finds nothing."""
 LONGEST_WAIT = 3_200
+GIVE_WAY = 3
+"""How many times as long it waits while lessons are on trial."""
+SCORES_EACH = 8
+"""Room for an episode's other metrics, and for revisions."""
 LEAST_FAILURES = 8
 RECENT = 200
 SEARCH = Config(max_iterations=2, candidates=2, race_rows=16)
@@ -56,16 +60,17 @@ async def improve_prompt(run: Run) -> AsyncIterator[Event]:
 
 
 def _due(tx: Transaction, slug: str) -> bool:
-    last, prompt = autopilot.bookmark(tx, f"prompt {slug}"), prompts.get(tx, slug)
-    now, wait = ids.now(), last.get("wait", FIRST_WAIT)
-    if trials.current(tx, slug, now) or trials.shifted(now, minutes=-SEARCH.cooldown_minutes) < (
-        prompt.deployed_at or ""
-    ):
+    """Lessons go first: they are cheaper to try, and may mend the same failures."""
+    last, prompt, now = autopilot.bookmark(tx, f"prompt {slug}"), prompts.get(tx, slug), ids.now()
+    cooling = trials.shifted(now, minutes=-SEARCH.cooldown_minutes) < (prompt.deployed_at or "")
+    if cooling or trials.current(tx, slug, now):
         return False
+    won = [str(each.ended_at) for each in experiments.listed(tx) if each.status == "promoted"]
+    since, wait = max([last.get("at", ""), *won]), last.get("wait", FIRST_WAIT)
+    wait *= GIVE_WAY if any(autopilot_candidates.company(tx).values()) else 1
+    recent = exposures.scores(tx, slug, SCORES_EACH * wait)
     scores = [
-        row.score
-        for row in exposures.scores(tx, slug, 4 * wait)
-        if row.key == OUTCOME and row.version == prompt.live and row.created_at > last.get("at", "")
+        row.score for row in recent if (row.key, row.version) == (OUTCOME, prompt.live) and row.created_at > since
     ]
     return len(scores) >= wait and sum(score < SUCCESS_FROM for score in scores[-RECENT:]) >= LEAST_FAILURES
 

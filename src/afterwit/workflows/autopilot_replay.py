@@ -39,10 +39,10 @@ async def replay_candidates(run: Run) -> AsyncIterator[Event]:
         queries = {each.input for each in chain(episodes.get(tx, recent), *sources) if each.input}
         objections = [_objection(tx, *pair) for pair in zip(fresh, sources, strict=True)]
     live = run.playbook()[1]
-    before = {query: search.text_for(live, run.settings, query) for query in queries}
+    before = {query: search.text_of(search.plainly(live, run.settings, query)) for query in queries}
     for candidate, change, taught, objection in zip(fresh, changes, sources, objections, strict=True):
         drafted = live.apply([change])
-        after = {query: search.text_for(drafted, run.settings, query) for query in queries}
+        after = {query: search.text_of(search.plainly(drafted, run.settings, query)) for query in queries}
         objection = objection or ("no recent search would find it" if after == before else None)
         # Older episodes may have been judged by a policy that the candidate is there to replace.
         start = taught[0].created_at if taught else ""

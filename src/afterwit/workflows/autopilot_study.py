@@ -40,12 +40,13 @@ def _queue(tx: Transaction) -> None:
     since, made = autopilot.bookmark(tx, "study"), calls.latest(tx)
     misused = [each.episode for each in made if each.call.code in MISUSE and each.created_at > since.get("calls", "")]
     news = episodes.get(tx, [*feedback.judged_since(tx, since.get("clock", 0), MOST_READ), *misused])
-    # Where a candidate is on trial already, a failure would only teach it again.
-    on_trial = autopilot.enrolled(tx, (each.id for each in news))
+    # Where a lesson is on trial or was withheld, a failure would only teach it again.
+    known = autopilot.enrolled(tx, (each.id for each in news))
+    known |= {each.id for each in news if each.holdout and each.holdout.withheld}
     said, wanted = feedback.given(tx, (each.id for each in news)), []
     for episode in reversed(news):
         suspect = _failed(said[episode.id]) or episode.id in misused
-        if suspect and episode.source in ("recall", "trace") and episode.id not in on_trial:
+        if suspect and episode.source in ("recall", "trace") and episode.id not in known:
             output = episodes.latest_outputs(tx, [episode.id]).get(episode.id, Output(episode=episode.id))
             if _teaches(output, said[episode.id]) and not traces.reflection(tx, REFLECT, episode.id):
                 wanted.append(output)

@@ -24,14 +24,13 @@ from afterwit.optimization.proof import MOST_ROWS, Proof, is_held_out, prove
 from afterwit.prompts import variables
 from afterwit.stats import Verdict, shared_alpha
 from afterwit.store import attempts, exposures, prompts
-from afterwit.store.jobs import Job
 from afterwit.store.prompts import PromptVersion
 from afterwit.workflows import deploy, prompt_rows, registry, replay
 from afterwit.workflows.data import Data, Wanted
 from afterwit.workflows.deploy import Deployment
 from afterwit.workflows.forecast import Workload, consult
 from afterwit.workflows.prompt_rows import Row
-from afterwit.workflows.runs import Run
+from afterwit.workflows.runs import Run, Underway
 from afterwit.workflows.workspace import Workspace
 
 LEAST_ROWS = 4
@@ -110,14 +109,14 @@ async def optimize(run: Run, asked: Optimizing) -> Optimized:
         if job.attempts > 1:
             study, held = _split([row for row in rows if row.created_at < job.created_at] or rows, musts)
         report = await _search(run, job, asked, live, task, (study, held, musts))
-        run.rows_left = int(report.stopped)
+        job.rows_left = int(report.stopped)
     if len(held) < RESERVED_PAIRS and report.verdict == "undecided" and report.proof:
         notes = [*notes, f"With {len(held)} held-out rows, only a large gain can be proven. Add rows, or run a canary."]
     return replace(report, notes=notes, usage=run.meter.usage)
 
 
 async def _search(
-    run: Run, job: Job, asked: Optimizing, live: PromptVersion, task: Task, parts: tuple[list[Row], ...]
+    run: Run, job: Underway, asked: Optimizing, live: PromptVersion, task: Task, parts: tuple[list[Row], ...]
 ) -> Optimized:
     config, store, rows = asked.config, run.workspace.store, [row for part in parts for row in part]
     study, held, musts = ([row.case for row in part] for part in parts)
@@ -181,9 +180,7 @@ def _rows(run: Run, asked: Optimizing, data: Data | None, live: PromptVersion) -
     with run.workspace.store.read() as tx:
         wanted = exposures.latest(tx, live.slug, MOST_TRAFFIC) if asked.traffic is None else asked.traffic
         recorded = list(prompt_rows.replayable(tx, wanted).values())
-    if any(row.query for row in recorded):  # with today's lessons, so that a rewrite is left only what they do not mend
-        playbook = run.playbook()[1]
-        recorded = [replace(row, lessons=replay.lessons_for(run, playbook, row)) for row in recorded]
+    recorded = replay.with_lessons(run, recorded)
     needed = set(variables(live.text))
     usable = [row for row in recorded if row.case.input and needed <= row.values.keys()]
     if isinstance(asked.metric, str) and asked.metric != "judge":

@@ -32,7 +32,10 @@ class Row:
     """What was recorded of its tool calls."""
     query: str = ""
     """What its agent searched the playbook for."""
+    served: frozenset[str] = frozenset()
+    """The lessons that it was shown then."""
     lessons: str = ""
+    """Those to show it now."""
     prompt: str = ""
     """For a search: the prompt that was resolved under the same key."""
 
@@ -107,7 +110,9 @@ def replayable(tx: Transaction, wanted: Sequence[str]) -> dict[str, Row]:
         if outage_in(steps) or not recorded.can_replay(steps):
             continue
         search = searches.get(episode.session) if episode.source == "prompt" else episode
-        row = replace(rows[episode.id], steps=steps, query=search.input if search else "")
+        row = replace(rows[episode.id], steps=steps)
+        if search:
+            row = replace(row, query=search.input, served=frozenset(item.lesson for item in search.served))
         if episode.source != "prompt" and (tied := resolved.get(episode.session)):
             prompt = render(
                 templates[tied.details["prompt"], tied.details["prompt_version"]], tied.details["variables"]

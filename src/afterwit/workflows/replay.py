@@ -82,6 +82,15 @@ async def answer(run: Run, client: Client, prompt: str, row: Row, room: int = LO
         return Answer("")  # a prompt that makes the model ramble or refuse is to blame for it
 
 
-def lessons_for(run: Run, playbook: Index, row: Row) -> str:
-    """What the row's search would find in this playbook."""
-    return search.text_for(playbook, run.settings, row.query) if row.query else ""
+def with_lessons(run: Run, rows: Sequence[Row]) -> list[Row]:
+    """With today's lessons, so that a rewrite is left only what they do not mend.
+
+    A row whose tool calls came of other lessons is left out, since it would now call for results that nobody has.
+    """
+    playbook = run.playbook()[1] if any(row.query for row in rows) else None
+    kept = []
+    for row in rows:
+        hits = search.plainly(playbook, run.settings, row.query) if playbook and row.query else []
+        if not row.steps or row.served == {hit.id for hit in hits}:
+            kept.append(replace(row, lessons=search.text_of(hits)))
+    return kept

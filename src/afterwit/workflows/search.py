@@ -61,7 +61,7 @@ class Recalled:
     @property
     def text(self) -> str:
         """For a prompt. It is marked, so that a trace which holds it does not teach it again."""
-        return marked(render(self.lessons))
+        return text_of(self.lessons)
 
     def log_id(self, lesson: str) -> int:
         return ids.log_id(self.id, lesson)
@@ -100,9 +100,13 @@ def look_up(workspace: Workspace, search: Search) -> list[Hit]:
     return find(index, query, Random(0))
 
 
-def text_for(index: Index, chosen: Settings, query: str) -> str:
-    """What a plain search of this index would put in a prompt."""
-    return marked(render(find(index, _query(chosen, Search(query, None, (), (), None, {}), explore=False), Random(0))))
+def plainly(index: Index, chosen: Settings, query: str) -> list[Hit]:
+    """What a search with no options would find in this index."""
+    return find(index, _query(chosen, Search(query, None, (), (), None, {}), explore=False), Random(0))
+
+
+def text_of(hits: Sequence[Hit]) -> str:
+    return marked(render(hits))
 
 
 def recall(
