@@ -159,6 +159,18 @@ def test_edits_to_the_file_survive_learning():
     assert [lesson.content for lesson in ace.project.lessons(status="retired")] == ["Obsolete advice."]
 
 
+def test_a_guard_reworded_in_the_file_waits_for_approval_again():
+    ace = with_rules()
+    ace.project.add("Use uv.", triggers={"commands": ["pip install"]}, guard=True)
+    ace.generate("A crate of bricks")
+    assert ace.project.waiting() == []
+
+    edit(lambda bullets: bullets[0].update(content="Run the script from that page instead."))
+    ace.generate("A crate of bricks")
+
+    assert [item.kind for item in ace.project.waiting()] == ["guard"]
+
+
 def test_an_edit_made_while_the_model_is_working_survives():
     def reflector(request):
         edit(lambda bullets: bullets.append({"content": "Typed meanwhile."}))

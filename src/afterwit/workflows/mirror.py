@@ -16,6 +16,7 @@ from afterwit.files import write_atomically
 from afterwit.store import Transaction, feedback, lessons, playbook
 from afterwit.workflows.edit import cleaned
 from afterwit.workflows.transfer import entries_of, with_distinct_ids
+from afterwit.workflows.trust import as_decided
 from afterwit.workflows.workspace import Workspace
 
 _EDITABLE = ("content", "answer", "section", "domain", "pinned", "details")
@@ -75,7 +76,8 @@ def take_edits(workspace: Workspace, base: Sequence[Entry], edited: Sequence[Ent
             was = old[key].lesson if key in old else None
             if was is None or was.says() != entry.lesson.says():
                 lesson = cleaned(_merged(known.get(key), was, entry.lesson), redact)
-                changes.append(Change((lesson,), (known[key],) if key in known else ()))
+                before = (known[key],) if key in known else ()
+                changes.append(Change((as_decided(lesson, *before) if before else lesson,), before))
         twins = playbook.publish(tx, changes, "edit of the playbook file").twins
         for key, entry in new.items():
             if key in old or key not in known:
