@@ -35,6 +35,7 @@ def experiment() -> None:
     field_options(
         Plan(),
         shadow="Serve nobody the candidate. `experiment score` then tries it on live inputs.",
+        affected_only="On the playbook: count only the searches that the candidate changes.",
         approval="Let a winner wait for `experiment approve`.",
         ramp_after="Scored users of the candidate before the next weight. 0 never ramps.",
         window_hours="How long a user's feedback is waited for.",

@@ -41,6 +41,9 @@ class Holdout:
     """Whether it went without the playbook."""
     lessons: tuple[Selected, ...]
 
+    def __post_init__(self) -> None:
+        _check_chance(self.rate)
+
     @property
     def withheld(self) -> set[str]:
         return {item.lesson for item in self.lessons if item.withheld}
@@ -70,6 +73,10 @@ class Episode:
     created_at: str = field(default_factory=ids.now)
     holdout: Holdout | None = None
     arm: Arm | None = None
+
+    def __post_init__(self) -> None:
+        if self.arm:
+            _check_chance(self.arm.share)
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
@@ -114,6 +121,12 @@ class Feedback:
     def __post_init__(self) -> None:
         if self.score is not None and not (isinstance(self.score, Real) and 0 <= float(self.score) <= 1):
             raise InputError(f"A score must be from 0 to 1, not {self.score!r}.")
+
+
+def _check_chance(chance: float) -> None:
+    """Episodes may come from a client, and the statistics divide by this."""
+    if not 0.001 <= chance <= 0.999:
+        raise InputError(f"A logged probability must be from 0.001 to 0.999, not {chance!r}.")
 
 
 def user_key(user: str | None) -> str | None:
