@@ -1,1 +1,1 @@
-"""The MCP server."""
+"""A project as an MCP server. See docs/mcp.md."""
