@@ -5,6 +5,7 @@ with Loopback(chat_endpoint(lambda body: "yes")) as server:
 """
 
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -86,6 +87,10 @@ def chat_endpoint(answer, *, delay=0.0):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # a test may kill its client
+            super().handle_error(request, client_address)
 
 
 class _Handler(BaseHTTPRequestHandler):
