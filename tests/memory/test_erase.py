@@ -61,7 +61,7 @@ def test_traffic_loses_personal_data_and_given_patterns_but_a_written_rule_keeps
     with Project.open("test", model=model, redact_patterns=[r"CUST-\d+"]) as project:
         project.record(project.recall(text, user=PERSONAL[0]).id, success=True, output=text, example=True)
         project.learn_traces([_trace(text) | {"user": PERSONAL[0]}])
-        assert project.lessons()[0].content == "[email] and [phone] and [card] and [redacted]"
+        assert project.waiting()[0].lesson.content == "[email] and [phone] and [card] and [redacted]"
         assert [part for part in PERSONAL if part in repr(model.requests) or files_holding(home, part)] == []
         assert project.add("Escalate to help@example.com.").content == "Escalate to help@example.com."
     with Project.open("test", redact_personal=False) as project:
@@ -87,6 +87,7 @@ def test_erasing_a_task_takes_all_that_came_of_it_while_another_process_runs(pro
             example=True,
             model=teaching("Quokkas need the quokka form."),
         )
+        project.approve([item.id for item in project.waiting()])
         project.update(project.lessons()[-1].id, "The quokka form, reworded.")
         assert len(other("search", "quokka")) == 2
         if target == "user":
@@ -102,7 +103,7 @@ def test_erasing_a_task_takes_all_that_came_of_it_while_another_process_runs(pro
         assert files_holding(home, "uokka") == []
     assert files_holding(home, "uokka") == []
     assert counters(project, kept) == {"n_warm_pos": 1}
-    assert [ids(project.lessons(version=version.number)) for version in project.history()] == [[kept.id]] * 4
+    assert [ids(project.lessons(version=version.number)) for version in project.history()] == [[kept.id]] * 5
     with pytest.raises(NotFoundError):
         project.record(first.id, success=True)
 
