@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from afterwit import InputError, files, identity, settings
+from afterwit.datasets import Table, find_columns, read_cases
 from afterwit.exchange import read_playbook
 from afterwit.exchange.traces import read_traces
 from afterwit.prompts import variables
@@ -61,6 +62,12 @@ def test_trace_files_may_be_joined_end_to_end():
 def test_standard_input_is_read_as_a_file_is_whatever_the_locale(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{WORD}\r\n".encode("utf-8-sig")), "cp1252"))
     assert files.read_stdin() == f"{WORD}\n"
+
+
+def test_a_label_typed_another_way_is_the_same_label():
+    labels = ["Tax", "Tax", "TAX.", "\uff34\uff41\uff58", "cd ..", "cd ."]
+    table = Table.of({"input": f"ticket {number}", "label": label} for number, label in enumerate(labels))
+    assert [case.expected for case in read_cases(table, find_columns(table)).cases] == ["Tax"] * 4 + labels[4:]
 
 
 def test_a_no_break_space_does_not_hide_a_variable():

@@ -14,6 +14,7 @@ from afterwit.datasets.table import Table
 from afterwit.datasets.wording import counted, quoted
 
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def read_answers(table: Table, column: str, inputs: Sequence[str], *, verbatim: bool) -> tuple[list[str], list[str]]:
@@ -64,7 +65,12 @@ def _string(token: str) -> str:
     return cell_text([json.loads(token)])[1:-1] if "\\" in token else token
 
 
+def _key(answer: str) -> str:
+    """Letter case, full-width letters and a full stop after a word do not make another answer."""
+    return re.sub(r"(?<=[^\W\d_]{2})\.$", "", fold(answer.translate(_NARROW)))
+
+
 def _commonest_spellings(answers: Sequence[str]) -> list[str]:
     spelling: dict[str, str] = {}
-    common = {answer: spelling.setdefault(fold(answer), answer) for answer, _ in Counter(answers).most_common()}
+    common = {answer: spelling.setdefault(_key(answer), answer) for answer, _ in Counter(answers).most_common()}
     return [common[answer] for answer in answers]

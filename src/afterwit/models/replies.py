@@ -15,12 +15,13 @@ def without_thoughts(text: str) -> str | None:
     first = _CLOSING.search(text)
     if first and _ends_unopened_thought(text[: first.start()], text[first.end() :]):
         text = text[first.end() :]
-    while _OPENING.match(text):
-        closing = _CLOSING.search(text)
+    start = 0
+    while _OPENING.match(text, start):
+        closing = _CLOSING.search(text, start)
         if closing is None:
             return None
-        text = text[closing.end() :]
-    return text.strip()
+        start = closing.end()
+    return text[start:].strip()
 
 
 def _ends_unopened_thought(before: str, after: str) -> bool:
