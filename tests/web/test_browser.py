@@ -161,10 +161,10 @@ def test_experiments_are_steered_and_prompts_promoted_and_rolled_back(world, tab
 
 def test_the_graph_is_walked_from_neighbour_to_neighbour(world, tab):
     main = tab.open("graph?q=need+approval")
-    expect(main.locator(".centre")).to_contain_text("Refunds above $50")
+    expect(main.locator(".graph .centre")).to_contain_text("Refunds above $50")
     main.locator(".node", has_text="If the input").first.press("Enter")
-    expect(main.locator(".centre")).to_contain_text("If the input")
-    main.locator(".centre").click()
+    expect(main.locator(".graph .centre")).to_contain_text("If the input")
+    main.locator(".graph .centre").click()
     expect(main).to_contain_text("Learned from")
 
 

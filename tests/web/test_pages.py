@@ -4,6 +4,8 @@ import html
 import re
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from afterwit import InputError, Project
 from afterwit.workflows import attention, diary
@@ -11,6 +13,13 @@ from afterwit.workflows.contributing import Results
 from afterwit.workflows.workspace import Workspace
 from tests.learning import depot
 from tests.server.harness import Served
+
+STEP_KEYS = "tool action intent execution error start_ms end_ms duration_ms latency_ms breaker_state code".split()
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(STEP_KEYS), inner, max_size=2),
+    max_leaves=4,
+)
 
 
 def words(reply):
@@ -102,3 +111,12 @@ def test_a_run_on_a_connected_machine_shows_on_the_server_with_the_servers_versi
                 project.line.call("take_results", {"results": Results(trainings=[("run", {"verdict": "best"}, {})])})
         (run,) = diary.entries(served.project()._workspace, 5)
         assert (run.status, run.figures.version, run.figures.verdict) == ("done", 2, report.verdict)
+
+
+@given(st.lists(JSON | st.dictionaries(st.sampled_from(STEP_KEYS), JSON, max_size=4), max_size=4))
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_any_json_value_can_be_shown_as_a_step(mounted, project, steps):
+    episode = project.recall("A task").id
+    project.record(episode, steps=steps, success=True)
+    client = mounted()
+    assert [client.get(path).status_code for path in (f"episode?id={episode}", "tools")] == [200, 200]

@@ -44,9 +44,11 @@ def _serve(console: Console, workspace: Workspace, listener: socket.socket, *, b
     import uvicorn
 
     from afterwit.web.local import LocalDashboard
-    from afterwit.workflows import trends
+    from afterwit.workflows import catalogue, trends
 
     trends.catch_up(workspace)
+    with catalogue.opened(workspace):  # both now, so that the first page is as quick as the rest
+        pass
     local = LocalDashboard(workspace, listener.getsockname()[1])
     console.show({"url": local.url}, f"The dashboard of {workspace.scope.project} is at {local.url}")
     console.note("Keep that address to yourself. Ctrl-C stops it.")

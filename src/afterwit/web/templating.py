@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from afterwit.learning.report import VERDICTS
 from afterwit.web import charts, wording
+from afterwit.web.differences import compared
 
 STATIC = Path(__file__).with_name("static")
 
@@ -19,4 +20,4 @@ templates = Environment(
 )
 """A template is named by its path in the package, so other doors keep their own: `server/templates/invite.html`."""
 templates.filters.update(wording.FILTERS)
-templates.globals.update(charts=charts, compared=wording.compared, VERDICTS=VERDICTS)
+templates.globals.update(charts=charts, compared=compared, VERDICTS=VERDICTS)

@@ -1,9 +1,7 @@
 """Numbers, times and names as a page writes them."""
 
 import json
-import re
 from datetime import UTC, datetime
-from difflib import SequenceMatcher
 from typing import Any
 
 from markupsafe import Markup
@@ -11,8 +9,6 @@ from markupsafe import Markup
 from afterwit.core.lessons import Lesson
 
 MOST_SHOWN = 20_000
-MOST_COMPARED = 3_000
-"""Words. Matching takes the square of this, so longer texts are matched by lines."""
 
 
 def percent(share: float) -> str:
@@ -78,26 +74,6 @@ def prose(message: str) -> Markup:
     """One of our own messages, whose commands stand between backticks."""
     parts = message.split("`")
     return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
-
-
-def compared(old: str, new: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
-    """Each text in pieces, with whether the other lacks the piece."""
-    ours, theirs = (re.findall(r"\S+\s*|\s+", text) for text in (old, new))
-    by_lines = max(len(ours), len(theirs)) > MOST_COMPARED
-    if by_lines:
-        ours, theirs = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    edits = SequenceMatcher(None, ours, theirs, autojunk=by_lines).get_opcodes()
-    return (
-        [piece for kind, start, end, _, _ in edits for piece in _pieces(ours[start:end], kind != "equal")],
-        [piece for kind, _, _, start, end in edits for piece in _pieces(theirs[start:end], kind != "equal")],
-    )
-
-
-def _pieces(words: list[str], changed: bool) -> list[tuple[str, bool]]:
-    """The space after the last word is not marked."""
-    text = "".join(words)
-    body = text.rstrip(" ") or text
-    return [piece for piece in ((body, changed), (text[len(body) :], False)) if piece[0]]
 
 
 FILTERS = {

@@ -15,7 +15,7 @@ from afterwit.workflows.workspace import Workspace
 
 MOST_NEIGHBOURS = 10
 MOST_COMPANIONS = 6
-ALIKE_FROM = 0.25
+ALIKE_FROM = 0.2
 TIED_FROM = 0.6
 """Between two neighbours. Weaker ties would fill the picture."""
 

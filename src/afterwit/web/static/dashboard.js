@@ -26,8 +26,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-for (const wide of document.querySelectorAll(".panned")) wide.scrollLeft = (wide.scrollWidth - wide.clientWidth) / 2;
-
 // The notice of an action is for this one view, and not for a reload or a bookmark.
 const address = new URL(location);
 if (address.searchParams.has("done")) {
@@ -44,7 +42,7 @@ function replace(fresh) {
   const open = [...main.querySelectorAll("details")].map((each) => each.open);
   const name = (each) => each.getAttribute("href") ?? each.form?.action ?? each.textContent;
   const focused = main.contains(document.activeElement) && name(document.activeElement);
-  main.replaceChildren(...fresh.childNodes);
+  main.replaceChildren(...main.querySelectorAll(":scope > [role=status]"), ...fresh.childNodes);
   main.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
   main.querySelectorAll("details").forEach((each, at) => { each.open = open[at] ?? each.open; });
   [...main.querySelectorAll(FOCUSABLE)].find((each) => name(each) === focused)?.focus({ preventScroll: true });
