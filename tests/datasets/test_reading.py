@@ -71,7 +71,7 @@ def test_a_table_reads_the_same_however_it_was_saved(pairs, name):
         ("a.json", "[]", "no rows"),
         ("a.json", json.dumps({"train": RECORDS, "test": RECORDS}), "'train', 'test'. Choose one"),
         ("a.json", "[" * 100_000, "nested"),
-        ("a.json", '{"text": ' + "[" * 150 + "]" * 150 + "}", "nested"),
+        ("a.json", '{"text": ' + "[" * 150 + "]" * 150 + "}", "nested more than 100"),
         ("a.xlsx", CSV, "not a readable xlsx"),
         ("a.xlsx", {"Train": GRID, "Test": GRID}, "'Train', 'Test'. Choose one"),
         ("a.xls", CSV, "Use one of these formats"),
