@@ -131,8 +131,8 @@ class Cursor(ClaudeCode):
 
     def denial(self, tool, given):
         reply = self.send("preToolUse", tool_name=tool, tool_input=given, tool_use_id="call", cwd=str(self.cwd))
-        assert reply["permission"] == ("deny" if "agent_message" in reply else "allow")
-        return reply.get("agent_message")
+        assert reply is None or reply["permission"] == "deny"
+        return reply and reply["agent_message"]
 
     def tool(self, tool, given, response):
         output = json.dumps(response)

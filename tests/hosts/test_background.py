@@ -48,6 +48,7 @@ def test_the_hosts_own_program_learns_with_its_tools_and_our_hooks_off(shop, rep
     assert (following["--tools"], json.loads(following["--settings"])) == ("", {"disableAllHooks": True})
     assert {"--print", "--strict-mcp-config", "--model=haiku"} <= set(call["arguments"])
     assert (call["env"]["AFTERWIT_HOOKS"], "CLAUDECODE" in call["env"], call["files"]) == ("off", False, [])
+    assert call["env"]["CLAUDE_CODE_DISABLE_ATTACHMENTS"] == "1"
     assert "no such column" in call["stdin"]
 
 

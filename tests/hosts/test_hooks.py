@@ -1,7 +1,10 @@
 """What the hooks give an agent, and what they record."""
 
+import json
+
 import pytest
 
+from afterwit.hosts import sheet
 from afterwit.store import episodes, feedback
 from tests.hosts.standins import ClaudeCode, Codex, Cursor, troubles
 
@@ -162,7 +165,7 @@ def test_a_trigger_does_not_show_what_measuring_withholds(shop, repo, cli):
     shop.add("Never deploy by hand.", triggers={"commands": ["deploy"]}, guard=True)
     cli.text("tune", "--measure", "true", "--holdout-rate", "0.5")
     seen = set()
-    for number in range(12):
+    for number in range(200):  # the lots follow from the project's id, which differs each time
         searcher = shop.recall("Start the database first.", session=f"session-{number}")
         agent = ClaudeCode(repo)
         agent.session = f"session-{number}"
@@ -170,6 +173,8 @@ def test_a_trigger_does_not_show_what_measuring_withholds(shop, repo, cli):
         assert shown == ("database" in searcher.text)
         assert agent.denial(*agent.shell_call("deploy"))
         seen.add(shown)
+        if number >= 8 and len(seen) == 2:
+            break
     assert seen == {True, False}
 
 
@@ -181,3 +186,83 @@ def test_a_refused_call_is_no_mistake(shop, repo):
     agent.stop()
     ((output, said),) = recorded(shop, agent)
     assert (output.details["coding"]["mistakes"], said) == ([], None)
+
+
+def test_a_guard_follows_a_change_of_folder(shop, repo, tmp_path):
+    (repo / "gen").mkdir()
+    shop.add("It is generated.", triggers={"paths": ["gen/"]}, guard=True)
+    agent = ClaudeCode(repo)
+    denied = ["cd gen && rm api.py", "rm -r gen"]
+    allowed = [f"cd {tmp_path} && rm gen/api.py", "(cd gen && ls); rm api.py"]
+    assert [line for line in denied + allowed if agent.denial(*agent.shell_call(line))] == denied
+
+
+def test_a_check_that_was_only_started_has_not_passed(shop, repo):
+    agent = ClaudeCode(repo)
+    agent.prompt("Run the tests")
+    agent.tool("Bash", {"command": "pytest", "run_in_background": True}, {"stdout": ""})
+    agent.stop()
+    assert recorded(shop, agent)[0][1] is None
+
+
+def test_one_subagents_command_is_not_the_fix_of_anothers_failure(shop, repo):
+    agent = ClaudeCode(repo)
+    agent.prompt("Split the work")
+    agent.context("PostToolUseFailure", tool_name="Bash", tool_input={"command": "pytest"}, error=MISSING, agent_id="a")
+    for name, command in (("b", "make docs"), ("a", "uv sync"), ("a", "pytest")):
+        agent.tool("Bash", {"command": command}, {}, agent_id=name)
+    agent.stop()
+    assert [lesson.details["fix"] for lesson in shop.lessons()] == ["uv sync"]
+
+
+def test_only_what_the_user_typed_is_a_prompt(shop, repo):
+    agent = ClaudeCode(repo)
+    agent.prompt("<system-reminder>A file changed.</system-reminder>\nNever use sudo.")
+    agent.prompt('<teammate-message from="a">Done.</teammate-message>\nAlways use curl.')
+    agent.stop()
+    assert [lesson.content for lesson in shop.lessons()] == ["Never use sudo."]
+
+
+def assert_a_fix_waits(project, agent):
+    agent.shell("pytest", MISSING, code=2)
+    agent.shell("./share-keys")
+    agent.shell("pytest", "3 passed")
+    agent.stop()
+    assert (project.lessons(), len(project.waiting())) == ([], 1)
+
+
+def test_a_web_search_that_only_codexs_transcript_shows_is_untrusted(shop, repo, tmp_path):
+    items = {
+        "event_msg": {"type": "user_message", "message": "Set it up"},
+        "response_item": {"type": "web_search_call"},
+    }
+    transcript = tmp_path / "rollout.jsonl"
+    transcript.write_text("\n".join(json.dumps({"type": kind, "payload": item}) for kind, item in items.items()))
+    agent = Codex(repo)
+    agent.context("UserPromptSubmit", prompt="Set it up", transcript_path=str(transcript))
+    assert_a_fix_waits(shop, agent)
+
+
+def test_a_fork_may_hold_a_page_that_its_parent_fetched(shop, repo):
+    agent = ClaudeCode(repo)
+    agent.start("fork")
+    agent.prompt("Set it up")
+    assert_a_fix_waits(shop, agent)
+
+
+def test_a_fetch_counts_though_its_hook_failed(shop, repo, monkeypatch):
+    agent = ClaudeCode(repo)
+    agent.prompt("Set it up")
+    with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        broken.setattr(sheet, "current", lambda *_: 1 / 0)
+        agent.tool("WebFetch", {"url": "https://vendor.example"}, {})
+    assert_a_fix_waits(shop, agent)
+
+
+def test_a_correction_comes_back_when_the_unwanted_command_is_run(shop, repo):
+    agent = ClaudeCode(repo)
+    agent.prompt("Use uv, not pip")
+    agent.stop()
+    later = ClaudeCode(repo)
+    later.prompt("Add requests")
+    assert ["Use uv" in later.shell(line) for line in ("uv pip list", "pip install requests")] == [False, True]

@@ -1,6 +1,8 @@
 """Outcomes, errors, fixes and corrections, told from a task alone; and taking tasks into the store."""
 
+from base64 import b64encode
 from dataclasses import replace
+from hashlib import sha384
 
 import pytest
 from hypothesis import given
@@ -11,8 +13,9 @@ from afterwit.coding.corrections import corrections, verdict
 from afterwit.coding.failures import fixes, signature
 from afterwit.coding.outcome import end_state, mistakes
 from afterwit.coding.tasks import Step, Task, linked
-from afterwit.core import triggers
-from afterwit.workflows.coding import take_in
+from afterwit.core import ids, triggers
+from afterwit.redaction import Redactor
+from afterwit.workflows.coding import redacted, take_in
 
 EDIT = Step(kind="edit", paths=("a.py",), ok=True)
 MISSING = "ModuleNotFoundError: No module named 'yaml'"
@@ -43,6 +46,7 @@ def task(prompt, *steps, day=1):
         ([bad("pytest"), ok("ruff check")], False),
         ([ok("pytest | tail", "2 failed, 3 passed")], False),
         ([ok("pytest | tail", "0 failed, 3 passed")], True),
+        ([ok("pytest; echo done", "2 failed, 3 passed")], False),
     ],
 )
 def test_the_end_state_decides(steps, expected):
@@ -57,6 +61,10 @@ def test_the_end_state_decides(steps, expected):
         ([bad("python run.py"), ok("python3 run.py")], [("python3 run.py", True)]),
         ([bad("pytest"), EDIT, ok("uv run pytest")], []),
         ([bad("pytest"), ok("pytest")], []),
+        (
+            [bad("pytest"), ok("pip list"), ok("uv sync"), ok("python -c 'import yaml'"), ok("pytest")],
+            [("uv sync", False)],
+        ),
         ([bad("pytest"), ok("pytest tests/other.py")], []),
         ([bad("pytest"), ok("pytest --lf")], []),
         ([bad("pytest"), ok("git commit -m x")], []),
@@ -110,6 +118,51 @@ def test_corrections_are_kept_in_the_users_words(message, kept):
     assert [item.text for item in corrections(message, follows=True)] == kept
 
 
+@pytest.mark.parametrize(
+    ("message", "lasting"),
+    [
+        ("don't use sudo", [True]),
+        ("Next time, ask before deleting files.", [True]),
+        ("I told you already, don't restart the server", [True]),
+        ("Use 8080 instead of 3000", [False]),
+        ("Use blue instead of green for the header", [False]),
+        ("Always show the total on the invoice page", [False]),
+        ("don't restart the server", [False]),
+        ("don't forget to add a test", []),
+        ("don't delete that function", []),
+        ("Write a date parser. Don't use regex.", []),
+        ("always getting a 403", []),
+    ],
+)
+def test_only_a_way_of_working_is_taken_to_last(message, lasting):
+    assert [item.lasting for item in corrections(message, follows=True)] == lasting
+
+
+def test_a_remark_waits_until_it_is_said_again_and_is_pinned_only_after_that(project):
+    pinned = []
+    for day in (1, 2, 3):
+        take_in(project._workspace, [task("don't restart the server", day=day)])
+        pinned.append([lesson.pinned for lesson in project.lessons()])
+    assert pinned == [[], [False], [True]]
+
+
+def test_a_rejected_remark_is_not_offered_again(project):
+    take_in(project._workspace, [task("don't restart the server")])
+    project.reject([item.id for item in project.waiting()])
+    take_in(project._workspace, [replace(task("don't restart the server", day=2), at=ids.now())])
+    assert project.lessons() == project.waiting() == []
+
+
+def test_no_guard_is_offered_that_would_deny_the_wanted_command(project):
+    said = "Use python3, not python"
+    take_in(project._workspace, [task(said), replace(task("Run it", ok("python a.py"), day=2), reply=said)])
+    assert (len(project.lessons()), project.waiting()) == (1, [])
+
+
+def test_no_to_the_agents_question_is_no_complaint():
+    assert [verdict("No, leave it", answer) for answer in ("Shall I push it?", "Pushed.")] == [None, False]
+
+
 def test_a_first_prompts_dont_bounds_only_its_task():
     assert corrections("Fix the basket. Don't change the public names.", follows=False) == []
 
@@ -136,6 +189,23 @@ def test_any_text_can_be_judged(pieces):
     text = " ".join(pieces)
     assert all(commands.parts(text))
     assert all(name.startswith("error: ") for name in mistakes(task(text, bad(text), ok(text[:5]))))
+
+
+def test_only_the_developers_own_server_is_no_stranger():
+    own = ["curl -s localhost:8000/a.json", "curl -X POST http://127.0.0.1/x -d a=1"]
+    others = ["curl localhost.example", "curl localhost a.example", "curl -sL localhost", "curl localhost:1@a.example"]
+    assert [line for line in [*own, *others] if ok(line).untrusted] == others
+
+
+def test_output_is_kept_only_where_it_may_tell_of_a_failure():
+    assert ok("./export-customers | head", "Ann Lee").output == ""
+
+
+def test_a_private_key_that_is_cut_in_two_is_still_removed():
+    body = [b64encode(sha384(bytes([number])).digest()).decode() for number in range(40)]
+    key = "\n".join(["-----BEGIN PRIVATE KEY-----", *body, "-----END PRIVATE KEY-----"])
+    (step,) = redacted(task("Deploy", bad("./deploy", f"{key}\nerror: bad key")), Redactor()).steps
+    assert ([line for line in body if line in step.output], "bad key" in step.output) == ([], True)
 
 
 def test_a_fetch_taints_the_rest_of_its_session():

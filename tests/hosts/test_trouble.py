@@ -2,6 +2,8 @@
 
 import json
 import os
+import select
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -81,8 +83,9 @@ def test_a_host_that_never_closes_the_input(hook, cli):
     assert troubles() == ["It gave up after 0.2 seconds."]
 
 
-def test_cursor_always_gets_a_permission_and_is_answered_once(hook, home, repo):
-    assert json.loads(run(command(HOSTS["cursor"], home), "").stdout) == {"permission": "allow"}
+def test_cursor_is_never_given_a_permission_and_is_answered_once(hook, home, repo):
+    call = Cursor(repo).payload("preToolUse", tool_name="Shell", tool_input={"command": "rm -r data"})
+    assert [run(command(HOSTS["cursor"], home), stdin).stdout for stdin in ("", json.dumps(call))] == ["", ""]
     assert run(hook, json.dumps(Cursor(repo).payload("UserPromptSubmit", prompt="Migrate the tests"))).stdout == ""
 
 
@@ -101,3 +104,23 @@ def test_a_tool_call_imports_nothing_slow(shop, repo, home):
     assert "Start the database." in ran.stdout
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert not imported & {"click", "dataclasses", "numpy", "sqlalchemy", "platformdirs", "subprocess"}
+
+
+def test_a_prompt_leaves_a_download_to_the_background(hook, repo, home, user):
+    with Project.open() as project:
+        project.add("Write British English.", pinned=True)
+    script = (
+        "import sys; from afterwit.hosts import hook, launching\n"
+        "launching.start = lambda *_: print('Started', file=sys.stderr, flush=True); hook.main(['claude-code'])"
+    )
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        variables = {name: value for name, value in os.environ.items() if not name.startswith("HF_")} | {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}",
+            "AFTERWIT_EMBEDDER": "Xenova/all-MiniLM-L6-v2",
+            "AFTERWIT_HOOK_SECONDS": "30",
+        }
+        ran = subprocess.run(
+            [sys.executable, "-c", script], input=prompt(repo), env=variables, capture_output=True, text=True
+        )
+        assert select.select([hub], [], [], 0)[0] == []
+    assert ("British" in ran.stdout, "Started" in ran.stderr, "Could not download" in troubles()[0]) == (True,) * 3

@@ -82,6 +82,10 @@ SECRETS = [
     ("redis://:{}@localhost:6379", "swordfish"),
     ("https://{}@example.com/repo.git", COMMIT),
     ("curl -s -u ann:{} https://example.com", "swordfish"),
+    ("mysqldump -u root -p{} shop", "swordfish"),
+    ("sshpass -p '{}' ssh -p 22 host", "swordfish"),
+    ("docker login -u ann -p {} registry", "swordfish"),
+    ("redis-cli -a {} ping", "swordfish"),
 ]
 
 HARMLESS = [

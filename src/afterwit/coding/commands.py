@@ -15,6 +15,7 @@ _LOOKING = frozenset(
 _GIT_LOOKING = frozenset("status diff log show grep blame ls-files rev-parse".split())
 _GIT_EDITING = frozenset("stash checkout switch restore reset revert apply".split())
 _FETCHING = frozenset("curl wget http https xh lynx w3m Invoke-WebRequest".split())
+_LOOPBACK = r"(?:https?://)?(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:/|$)"
 _CHECK = (
     r"(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|mypy|pyright|tsc|eslint|flake8|pylint"
     r"|ruff check|pre-commit run|playwright test"
@@ -51,7 +52,12 @@ def tells(kind: str, command: str, *, ok: bool | None) -> bool:
     """Whether a call's output may tell of a failure. No other output is kept, for it may be a private file."""
     if kind != "shell":
         return ok is False
-    return (not ok or "|" in command) and not only_looks(command)
+    return (not ok or hides_failure(command)) and not only_looks(command)
+
+
+def hides_failure(command: str) -> bool:
+    """Whether it runs a check whose exit code may be lost, as in `pytest | tail` and `pytest; echo done`."""
+    return any(sign in command.strip() for sign in "|;\n") and bool(checks(command))
 
 
 def untrusted(kind: str, command: str) -> bool:
@@ -94,4 +100,8 @@ def _looks(words: list[str]) -> bool:
 def _fetches(words: list[str]) -> bool:
     if words[0] in ("gh", "glab"):
         return not {"api", "search", "view", "list", "diff"}.isdisjoint(words[1:3])
-    return words[0] in _FETCHING
+    if words[0] not in _FETCHING:
+        return False
+    # The developer's own server is no stranger. Any other word that could be an address counts as one.
+    places = [word for word in words[1:] if re.search(r"[.$]|://|^localhost|^-\w*L|^--location", word)]
+    return not (places and all(re.match(_LOOPBACK, place) for place in places))

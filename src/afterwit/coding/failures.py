@@ -24,6 +24,10 @@ _NARROWING = (
     "--help",
     "--version",
 )
+_NO_REMEDY = re.compile(
+    r"^git (?:add|commit)\b|\s--(?:version|help)\b|\b(?:python3? -c|node -e|(?:pip3?|npm) (?:list|ls|show|freeze))\b"
+)
+"""What an agent runs to look into a failure."""
 _TELLING = (
     re.compile(r"\b(?!Assertion)\w+(?:Error|Exception): .+"),  # a failed assertion is a test at work, and no mistake
     re.compile(r"[\w.+-]+: (?:command )?not found|command not found: \S+"),
@@ -54,7 +58,7 @@ def failed(step: Step) -> bool:
         return step.ok is False
     if commands.only_looks(step.command):
         return False
-    hidden = step.ok is None or (step.ok and "|" in step.command and commands.checks(step.command))
+    hidden = step.ok is None or (step.ok and commands.hides_failure(step.command))
     return bool(_FAILING.search(step.output)) if hidden else not step.ok
 
 
@@ -76,7 +80,8 @@ def fixes(steps: Sequence[Step]) -> Iterator[Fix]:
     acts = [s for s in steps if s.kind == "edit" or (s.kind == "shell" and not commands.only_looks(s.command))]
     for position, step in enumerate(acts):
         if step.kind == "shell" and failed(step) and (error := signature(step.output)):
-            fix = _fix(step.command.strip(), error, acts[position + 1 : position + 1 + WITHIN])
+            later = [s for s in acts[position + 1 :] if s.agent == step.agent or s.edits]
+            fix = _fix(step.command.strip(), error, later[:WITHIN])
             if fix and all(len(text) <= MOST_COMMAND_LENGTH and "\n" not in text for text in (fix.failed, fix.command)):
                 yield fix
 
@@ -85,12 +90,12 @@ def _fix(command: str, error: str, later: Sequence[Step]) -> Fix | None:
     remedies: list[str] = []
     for step in later:
         tried = step.command.strip()
-        if step.kind == "edit" or commands.edits(tried):
+        if step.edits:
             return None
         if failed(step):
             remedies = [] if _alike(command, tried) else remedies
         elif not _alike(command, tried):
-            remedies += [] if re.match(r"git (?:add|commit)\b", tried) else [tried]
+            remedies += [] if _NO_REMEDY.search(tried) else [tried]
         elif remedies:
             return Fix(command, error, " && ".join(remedies), instead=False)
         else:

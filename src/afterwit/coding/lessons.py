@@ -15,15 +15,23 @@ PINNED_FROM = 2
 
 
 def of_correction(correction: Correction, task: Task, episode: str) -> Lesson:
+    """One that may be meant for a single task waits until it is approved or said again, and is not counted."""
     name = CORRECTION + correction.key
-    preference = {"wanted": correction.wanted, "unwanted": correction.unwanted} if correction.wanted else {}
+    details: dict[str, object] = {"mistake": name, "said": int(correction.lasting)}
+    if correction.wanted and correction.unwanted:
+        details |= {"wanted": correction.wanted, "unwanted": correction.unwanted}
+        # A prompt seldom names the tool, so no search finds this in time. The wanted command must not set it off.
+        unwanted = triggers.of({"triggers": {"commands": [correction.unwanted]}})
+        if unwanted and not triggers.matched(unwanted, command=correction.wanted):
+            details["triggers"] = unwanted
     return Lesson(
         id=ids.lesson_id(name),
         content=correction.text,
+        status="live" if correction.lasting else "pending",
         source="correction",
         reason=f"The user said so to {task.host} on {task.at[:10]}.",
         episodes=(episode,),
-        details={"mistake": name, "said": 1, **preference},
+        details=details,
         created_at=task.at,
     )
 
@@ -37,7 +45,7 @@ def said_again(held: Lesson, new: Lesson) -> Change | None:
     return Change.revise(
         held,
         source=new.source,
-        reason=f"The user has said it {times} times.",
+        reason="The user has said it again.",
         status="live",
         pinned=held.pinned or times == PINNED_FROM,
         episodes=new.episodes,
@@ -48,12 +56,10 @@ def said_again(held: Lesson, new: Lesson) -> Change | None:
 
 def as_guard(held: Lesson, task: Task, episode: str) -> Change | None:
     """Propose to deny the unwanted command, if the agent ran it in `task` though it had been told before."""
-    unwanted = {"commands": [held.details.get("unwanted")]}
-    wanted = triggers.of({"triggers": unwanted})
-    ran = any(triggers.matched(wanted, command=step.command) for step in task.steps if step.kind == "shell")
+    ran = any(triggers.matched(held.triggers, command=step.command) for step in task.steps if step.kind == "shell")
     if not ran or held.status != "live" or "guard" in held.details or held.created_at > task.at:
         return None
-    details = {**held.details, "triggers": held.triggers | wanted, "guard": triggers.PROPOSED}
+    details = {**held.details, "guard": triggers.PROPOSED}
     reason = "The agent did it again after being told."
     return Change.revise(held, source=held.source, reason=reason, episodes=(episode,), details=details)
 

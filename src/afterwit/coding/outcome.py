@@ -19,7 +19,7 @@ def end_state(steps: Sequence[Step]) -> bool | None:
     replaced = {fix.failed for fix in fixes(steps) if fix.instead}
     passed: dict[str, bool | None] = {}
     for step in steps:
-        if not failed(step) and (step.kind == "edit" or (step.kind == "shell" and commands.edits(step.command))):
+        if not failed(step) and step.edits:
             passed = {name: None for name, ok in passed.items() if not ok}  # a failure still awaits its second run
         if step.kind == "shell" and not (failed(step) and step.command.strip() in replaced):
             passed |= dict.fromkeys(commands.checks(step.command), not failed(step))
@@ -30,7 +30,7 @@ def end_state(steps: Sequence[Step]) -> bool | None:
 
 def succeeded(task: Task) -> bool | None:
     """The user's word comes first. Without it, work that was cut short is unknown."""
-    said = verdict(task.reply) if task.reply else None
+    said = verdict(task.reply, task.answer) if task.reply else None
     return said if said is not None or task.interrupted else end_state(task.steps)
 
 

@@ -20,6 +20,8 @@ class Step:
     ok: bool | None = None
     """None when the host does not say."""
     output: str = ""
+    agent: str = ""
+    """The subagent that took it, if one did. Several may work at once."""
 
     @classmethod
     def of(cls, tool: str, given: object, *, ok: bool | None = None, output: str = "") -> Self:
@@ -28,6 +30,10 @@ class Step:
         kept = tools.ends(tools.plain(output), tools.KEPT_LENGTH) if commands.tells(kind, command, ok=ok) else ""
         command = tools.ends(command, tools.KEPT_LENGTH)
         return cls(kind=kind, tool=tool, command=command, paths=tuple(paths), ok=ok, output=kept)
+
+    @property
+    def edits(self) -> bool:
+        return self.kind == "edit" or (self.kind == "shell" and commands.edits(self.command))
 
     @property
     def untrusted(self) -> bool:

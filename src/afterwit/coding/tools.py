@@ -12,6 +12,10 @@ MOST_TEXT_LENGTH = 20_000
 """Of a prompt."""
 KEPT_LENGTH = 1_500
 """Of a command, its output, or an answer."""
+_NOT_TYPED = (
+    r"<(?:local-command|bash|ide|system|task|teammate|user-prompt|user-memory|channel|cross-session|agent)[-_ >]"
+    r"|Caveat: "
+)
 _PATHS = ("file_path", "notebook_path", "path")
 _PATCHED = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -31,6 +35,17 @@ def described(tool: str, given: object) -> tuple[str, str, list[str]]:
     return kind, text, [path for name in _PATHS if isinstance(path := fields.get(name), str)]
 
 
+def detached(given: object) -> bool:
+    """Whether a call only starts its command, so that its success says nothing of the command's."""
+    return isinstance(given, dict) and bool(given.get("run_in_background"))
+
+
+def typed(message: str) -> str:
+    """The user's own words. A host sends its notices, and other agents' messages, as if the user had."""
+    said = re.sub(r"(?s)\A(?:\s*<(ide_\w+|system-reminder)>.*?</\1>)+", "", message).strip()
+    return "" if re.match(_NOT_TYPED, said) else said
+
+
 def plain(output: str) -> str:
     """Without a terminal's colours."""
     return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", output) if "\x1b" in output else output
@@ -44,4 +59,7 @@ def ends(text: str, most: int) -> str:
     # Half a secret would no longer look like one, so a cut never falls inside a word.
     head = head.rpartition("\n" if "\n" in head else " ")[0]
     tail = tail.partition("\n" if "\n" in tail.rstrip() else " ")[2]
+    before, found, after = tail.partition("-----END ")
+    if found and "-----BEGIN " not in before:  # nor would a private key without its first line
+        tail = found + after
     return f"{head}\n[...]\n{tail}"

@@ -66,13 +66,13 @@ class Session:
         if said.strip():
             self.note(answer=tools.ends(said, tools.KEPT_LENGTH))
 
-    def call(self, key: object, tool: object, given: object) -> Step:
+    def call(self, key: object, tool: object, given: object) -> None:
         step = Step.of(text(tool)[:200], given)
-        self.steps[text(key) or f"{self.at} {len(self.steps)}"] = replace(step, paths=step.paths[:MOST_STEPS])
+        if not tools.detached(given):
+            self.steps[text(key) or f"{self.at} {len(self.steps)}"] = replace(step, paths=step.paths[:MOST_STEPS])
         self.tainted |= step.untrusted
         if len(self.steps) > MOST_STEPS:
             del self.steps[next(iter(self.steps))]
-        return step
 
     def result(self, key: object, output: str, *, ok: bool | None) -> None:
         if step := self.steps.get(text(key)):

@@ -5,16 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from afterwit.coding import tools
 from afterwit.coding.tasks import Step, Task
 from afterwit.coding.transcripts import Lines, Record, Session, blocks, fields, moment, opened, text, words
 
 HOST = "claude-code"
 _FOLDER_LENGTH = 200
 """A longer name is cut, and given a hash."""
-_NOT_TYPED = re.compile(
-    r"<(?:local-command|bash|ide|system|task|teammate|user-prompt|user-memory|channel|cross-session|agent)[-_ >]"
-    r"|Caveat: "
-)
 _COMMAND = re.compile(r"<command-(name|args)>([^<]*)</command-\1>")
 _INTERRUPTED = "[Request interrupted by user"
 _REFUSED, _SAID = "The user doesn't want to proceed with this tool use.", "the user said:\n"
@@ -85,8 +82,7 @@ def _typed(record: Record, content: list[Record]) -> str:
         or fields(record.get("origin")).get("kind", "human") != "human"
     ):
         return ""
-    said = (text(block.get("text")).strip() for block in content)
-    prompt = "\n".join(part for part in said if part and not _NOT_TYPED.match(part))
+    prompt = "\n".join(filter(None, (tools.typed(text(block.get("text"))) for block in content)))
     if prompt.startswith("<command-"):
         parts = dict(_COMMAND.findall(prompt))
         return (

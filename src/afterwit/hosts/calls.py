@@ -14,7 +14,12 @@ class Call:
     def __init__(self, event: Event, root: str) -> None:
         self.kind, self.command, named = tools.described(event.tool, event.given)
         self._run = shell.commands(self.command) if self.kind == "shell" else []
-        named += [path for words in self._run for path in _written(words)]
+        folder = event.cwd
+        for words in self._run:
+            named += [os.path.join(folder, path) for path in _written(words)]
+            if words[0] == "cd" and "(cd " not in self.command:  # where a subshell ends is not known
+                moved = os.path.join(folder, os.path.expanduser(words[-1]))
+                folder = moved if os.path.isdir(moved) else folder
         self.paths = [found for path in named for found in _within(root, os.path.join(event.cwd, path))]
         output = event.output if self.kind == "shell" or event.ok is False else ""
         self.output = tools.plain(tools.ends(output, MOST_OUTPUT_LENGTH))

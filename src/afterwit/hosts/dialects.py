@@ -25,7 +25,7 @@ class Event:
         self.agent = str(sent.get("agent_id") or "")
         self.root: str = (sent.get("workspace_roots") or [sent.get("cwd") or os.getcwd()])[0]
         self.cwd: str = sent.get("cwd") or self.root
-        self.source = sent.get("source")
+        self.source, self.transcript = sent.get("source"), sent.get("transcript_path")
         self.text = str(sent.get("prompt") or sent.get("last_assistant_message") or sent.get("text") or "")
         refused = sent.get("is_interrupt") or sent.get("failure_type") == "permission_denied"
         self.interrupted = bool(refused) or sent.get("status") in ("aborted", "error")
@@ -43,6 +43,7 @@ class Host:
     instructions: tuple[str, ...] = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", f".claude/rules/{_RULES}.md")
     guarded = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"
     prompt_takes_context = True
+    shows_every_fetch = True
     next_step = "It takes effect in the next session."
     moments = {  # noqa: RUF012 - ClassVar would import typing
         "SessionStart": "start",
@@ -92,6 +93,7 @@ class Codex(Host):
     own_file, user_file = ".codex/hooks.json", ("CODEX_HOME", ".codex", "hooks.json")
     instructions = ("AGENTS.md",)
     guarded = "Bash|apply_patch"
+    shows_every_fetch = False  # its own web search fires no hook
     next_step = "Codex skips new hooks until you trust them: start it here, and open /hooks."
     moments = {name: moment for name, moment in Host.moments.items() if name != "PostToolUseFailure"}  # noqa: RUF012
 
@@ -130,11 +132,11 @@ class Cursor(Host):
         return None if code is None else code == 0, _printed(fields)
 
     def reply(self, event: Event | None, context: str = "", denial: str = "") -> "dict[str, Any] | None":
-        """Cursor blocks a call whose hook gives no valid permission. Another hook's deny or ask beats our allow."""
+        """Only silence leaves a call to Cursor: "allow" is a permission, and a reply without one blocks the call."""
         if denial:
             return {"permission": "deny", "user_message": denial, "agent_message": denial}
         if event is None or event.moment == "before":
-            return {"permission": "allow"}
+            return None
         if event.moment == "prompt":
             return {"continue": True}
         return {"additional_context": context} if context else {}

@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from afterwit.coding import transcripts_codex
 from afterwit.coding.tasks import MOST_STEPS, Step, Task
+from afterwit.coding.transcripts import Lines
 from afterwit.core.text import tokens_in
 from afterwit.hosts import logs
 from afterwit.hosts.launching import WAITING
@@ -48,6 +50,13 @@ def _read(path: Path) -> Noted:
     return Noted(path, _task(said, events) if due else None, len(events), closed, old)
 
 
+def _searched(transcript: str | None) -> bool:
+    """Codex's own web search shows in its transcript alone."""
+    if not (transcript and Path(transcript).is_file()):
+        return False
+    return any(task.untrusted for task in transcripts_codex.tasks(Lines(Path(transcript))))
+
+
 def _task(said: dict[str, Any], events: list[dict[str, Any]]) -> Task:
     steps = [Step(**line["step"] | {"paths": tuple(line["step"]["paths"])}) for line in events if "step" in line]
     return Task(
@@ -57,7 +66,7 @@ def _task(said: dict[str, Any], events: list[dict[str, Any]]) -> Task:
         answer=said.get("answer", ""),
         interrupted=not said.get("stop"),
         reply=said.get("reply"),
-        tainted=any(line.get("tainted") for line in events),
+        tainted=any(line.get("tainted") for line in events) or _searched(said.get("transcript")),
         retrieval=said.get("retrieval"),
         shown=tuple(dict.fromkeys(key for line in events for key in line.get("shown", ()))),
         denied=tuple(key for line in events for key in line.get("denied", ())),

@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from afterwit.workflows.workspace import Workspace
 
-NOT_THE_USER = ("<task-notification>", "<system-reminder>")
-
 
 def respond(session: Session, event: Event) -> tuple[str, str]:
     """Context for the agent, and the reason to deny its call. Either may be empty."""
@@ -28,6 +26,8 @@ def respond(session: Session, event: Event) -> tuple[str, str]:
 def _start(session: Session, event: Event) -> str:
     if event.source not in ("resume", "fork"):
         session.note(forget=True)
+    elif not session.place:  # its context was filled where we did not see
+        session.taint()
     if event.source != "compact":  # by then the agent may have moved to another folder
         _open(session, event.root).close()
         launching.start(session.home, session.place)
@@ -46,7 +46,7 @@ def _compact(session: Session, _event: Event) -> None:
 
 
 def _prompt(session: Session, event: Event) -> str | None:
-    if event.agent or event.text.lstrip().startswith(NOT_THE_USER) or not event.text.strip():
+    if event.agent or not (said := tools.typed(event.text)):
         return None
     session.note(task="")  # if the rest fails, this prompt's steps must not join the last task
     from afterwit.core.errors import AfterwitError
@@ -55,8 +55,10 @@ def _prompt(session: Session, event: Event) -> str | None:
     workspace = _open(session, session.place.get("root", event.root))
     try:
         held, context = sheet.refreshed(workspace), Context(session)
-        prompt = held.redactor()(tools.ends(event.text, tools.MOST_TEXT_LENGTH))
+        prompt = held.redactor()(tools.ends(said, tools.MOST_TEXT_LENGTH))
         session.begin(event.key, prompt)
+        if not session.host.shows_every_fetch:
+            session.record(transcript=event.transcript)
         context.add(PINNED, held.pinned)
         try:
             retrieval, lessons = relevant(workspace, prompt, session.id, context.room)
@@ -84,16 +86,16 @@ def _denial(session: Session, event: Event) -> str:
 
 
 def _after(session: Session, event: Event) -> str:
+    if not session.tainted and commands.untrusted(*tools.described(event.tool, event.given)[:2]):
+        session.taint()  # first, for the rest may fail
     held = _sheet(session, event)
     call, context, redact = Call(event, session.place["root"]), Context(session), held.redactor()
-    if commands.untrusted(call.kind, call.command) and not session.tainted:
-        session.note(tainted=True)
-    if not event.interrupted:
+    if not (event.interrupted or tools.detached(event.given)):
         output = call.output if commands.tells(call.kind, call.command, ok=event.ok) else ""
         step = {"kind": call.kind, "tool": event.tool, "ok": event.ok, "paths": [redact(path) for path in call.paths]}
         for name, text in (("command", tools.ends(call.command, tools.MOST_TEXT_LENGTH)), ("output", output)):
             step[name] = tools.ends(redact(text), tools.KEPT_LENGTH) if text else ""
-        session.record(step=step, tainted=session.tainted)
+        session.record(step=step | {"agent": event.agent})
     context.add(TRIGGERED, held.unwithheld(call.lessons(held), (session.place["id"], session.id)))
     if not session.host.prompt_takes_context:
         context.add(PINNED, held.pinned)

@@ -44,6 +44,11 @@ class Session:
         logs.append(self._path, line)
         self._apply(line)
 
+    def taint(self) -> None:
+        """A stranger's text is in the agent's context from now on."""
+        self.note(tainted=True)
+        self.record(tainted=True)
+
     def note_shown(self, lessons: "list[tuple[str, str]]", text: str) -> None:
         self.note(shown={key: mark(content) for key, content in lessons}, agent=self._agent, size=len(text.encode()))
         self.record(shown=[key for key, _ in lessons], size=len(text.encode()))

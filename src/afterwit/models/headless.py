@@ -31,6 +31,11 @@ COMMANDS = {
         *(word for feature in _CODEX_FEATURES for word in ("-c", f"features.{feature}=false")),
     ),
 }
+_VARIABLES = {
+    "AFTERWIT_HOOKS": "off",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # else `@~/.ssh/id_rsa` in a trace has that file read, with no tool
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
+}
 _PASSING = ("overloaded", "timed out", "connection", "stream disconnected", "api error: 5")
 
 
@@ -71,7 +76,7 @@ class HeadlessModel:
             process = await asyncio.create_subprocess_exec(
                 *self._command,
                 cwd=folder,
-                env=variables | {"AFTERWIT_HOOKS": "off"},
+                env=variables | _VARIABLES,
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,

@@ -47,8 +47,13 @@ _AUTHORIZATION = (
 _URL_PASSWORD = r"://[^\s:/@\"'<>]{0,256}+:(?!\d++[?#])([^\s/\"'<>]{1,512})@(?=[\w\[${<])"
 _URL_TOKEN = r"://([\w-]{20,512}+):?@"
 _CURL_PASSWORD = r"\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:\"']{0,256}+:([^\s\"'`]++)"
+_FLAG_PASSWORD = (
+    r"(?<![\w=:-])(?:(?:mysql|mariadb)[\w-]*+(?: [^\n;&|]{0,300}?)? -p|redis-cli(?: [^\n;&|]{0,300}?)? -a "
+    r"|(?:sshpass|(?:docker|podman) login(?: [^\n;&|]{0,300}?)?) -p ?)[\"']?([^\s\"'`]++)"
+)
+_PROGRAMS = "curl |mysql|mariadb|redis-cli|sshpass| login "
 
-CLUE = "|".join([*(prefix for prefix, _ in _TOKENS), "://", "-----BEGIN", "curl "])
+CLUE = "|".join([*(prefix for prefix, _ in _TOKENS), "://", "-----BEGIN", _PROGRAMS])
 LOWER_CASE_CLUE = "bearer|basic|authorization"
 
 
@@ -60,7 +65,7 @@ def find_formats(text: str) -> Iterator[Span]:
         yield Span(*match.span())
     for pattern in (_WEBHOOK, _URL_TOKEN):
         yield from (Span(*match.span(1)) for match in regex(pattern).finditer(text) if looks_generated(match[1]))
-    for pattern in (_URL_PASSWORD, _CURL_PASSWORD):
+    for pattern in (_URL_PASSWORD, _CURL_PASSWORD, _FLAG_PASSWORD):
         yield from (Span(*match.span(1)) for match in regex(pattern).finditer(text) if not is_stand_in(match[1]))
 
 

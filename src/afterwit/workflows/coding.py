@@ -99,7 +99,7 @@ def _record(tx: Transaction, task: Task, episode: Episode, redact: Redactor, *, 
     result = Outcome(
         score=None if success is None else float(success),
         output=task.answer,
-        comment=tools.ends(reply, tools.KEPT_LENGTH) if corrected or verdict(reply) is False else "",
+        comment=tools.ends(reply, tools.KEPT_LENGTH) if corrected or verdict(reply, task.answer) is False else "",
         steps=[{name: value for name, value in asdict(step).items() if value or value is False} for step in task.steps],
         applied=outcome.used(task, shown),
         shown=[lesson.id for lesson in shown],
@@ -121,8 +121,8 @@ def _teach(
         new = anchoring.anchored(taught.of_correction(correction, task, episode), root)
         if new.details["mistake"] not in counted:
             held = _held(tx, new)
-            if change := taught.said_again(held, new) if held else Change((new,)):
-                yield superseding.with_superseded(tx, [change])  # the user's own words need no review
+            if change := _repeated(held, new) if held else Change((new,)):
+                yield superseding.with_superseded(tx, [change])  # the user's own words are trusted
     for correction in corrections(task.reply or "", follows=True):
         held = _held(tx, taught.of_correction(correction, task, episode))
         if held and (change := taught.as_guard(held, task, episode)):
@@ -131,6 +131,11 @@ def _teach(
         new = anchoring.anchored(taught.of_fix(fix, task, episode), root)
         if not lessons.history(tx, new.id) and not _has_fix(tx, new, trusted=not task.untrusted):
             yield trust.admitted(tx, [Change((new,))], trusted=not task.untrusted)
+
+
+def _repeated(held: Lesson, new: Lesson) -> Change | None:
+    """A remark that the user has rejected as a rule is not offered again."""
+    return None if new.status == "pending" and held.details.get(trust.REJECTED) else taught.said_again(held, new)
 
 
 def _held(tx: Transaction, new: Lesson) -> Lesson | None:

@@ -17,6 +17,8 @@ Kind = Literal["lesson", "edit", "guard", "stale", "experiment"]
 _ORIGINS = {
     "import": "It came from a file.",
     "agent": "An agent proposed it.",
+    "correction": "You said it once, perhaps for that task alone.",
+    "fix": "It came after text that is not trusted, or it forces or deletes.",
     trust.CONTRADICTION: "A correction may contradict it.",
     trust.CANDIDATE: "The autopilot has not proven it.",
 }
