@@ -4,6 +4,7 @@ import pytest
 
 from afterwit import Project
 from afterwit.project.remote import line
+from afterwit.workflows import tenants, workspace
 from tests.server.harness import Served
 
 
@@ -17,12 +18,22 @@ def _empty_store(tmp_path_factory):
     return path
 
 
+@pytest.fixture(autouse=True)
+def _migrated_already(_empty_store, monkeypatch):
+    def open_database(home, where, original=workspace.open_database):
+        if not isinstance(where, str) and not where.exists():
+            where.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(_empty_store, where)
+        return original(home, where)
+
+    for module in (workspace, tenants):
+        monkeypatch.setattr(module, "open_database", open_database)
+
+
 @pytest.fixture
-def served(home, tmp_path, _empty_store, monkeypatch):
+def served(home, tmp_path, monkeypatch):
     """Its home is not the test's own. A busy machine must not look like an outage."""
     monkeypatch.setenv("AFTERWIT_SERVER_TIMEOUT", "30")
-    (tmp_path / "server").mkdir()
-    shutil.copy(_empty_store, tmp_path / "server")
     with Served(tmp_path / "server") as server:
         yield server
 

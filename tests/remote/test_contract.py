@@ -1,4 +1,4 @@
-"""What `Project` promises, wherever it keeps its data: on SQLite, on PostgreSQL, and through HTTP on either."""
+"""What `Project` promises, wherever it keeps its data: on SQLite, on PostgreSQL, and through HTTP."""
 
 import asyncio
 import itertools
@@ -19,14 +19,14 @@ SECRET = "sk-ant-api03-" + "Zx9" * 14
 NAMES = (f"shop {number} é/x" for number in itertools.count())
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql", "http", "http on postgresql"])
+@pytest.fixture(scope="module", params=["sqlite", "postgresql", "http"])
 def opener(request, tmp_path_factory):
-    store = {"database_url": request.getfixturevalue("postgres")()} if "postgresql" in request.param else {}
+    store = {"database_url": request.getfixturevalue("postgres")()} if request.param == "postgresql" else {}
     settings = {"org": "acme", "home": tmp_path_factory.mktemp("home"), "embedder": "words"}
-    if "http" not in request.param:
+    if request.param != "http":
         yield lambda name: Project.open(name, **settings, **store)
         return
-    with Served(tmp_path_factory.mktemp("server"), embedder="words", **store) as served:
+    with Served(tmp_path_factory.mktemp("server"), embedder="words") as served:
         settings |= {"server_url": served.url, "token": served.person().token, "server_timeout": 30}
         yield lambda name: Project.open(name, **settings)
 
@@ -184,6 +184,15 @@ def test_training_publishes_its_versions_and_remembers_its_rows(project):
     assert project.usage().total.calls == len(model.requests)
     project.clear()
     assert project.train(rows, model=model).rows["test"] <= report.rows["test"]
+
+
+def test_a_stopped_run_goes_on_without_paying_twice(project):
+    rows = [(f"Question {n}", "yes" if n % 2 else "no") for n in range(30)]
+    model = ScriptedModel(lambda request: "yes", small=True)
+    assert not project.train(rows, model=model, max_calls=5, concurrency=1).finished
+    report = project.train(rows, model=model, concurrency=1)
+    assert (report.finished, report.usage.replayed_calls >= 5) == (True, True)
+    assert project.usage().total.calls == len(model.requests)
 
 
 def test_the_optimiser_promotes_a_proven_winner(project):

@@ -18,12 +18,13 @@ from afterwit.project.remote import keeping, line
 from afterwit.project.remote.operations import Operation
 from afterwit.server.callers import Org
 from afterwit.workflows import outcomes
+from tests.memory.scenes import advice
 
 RULE = "Refund by the original card."
 
 
 def age(project, seconds):
-    os.utime(project.link.folder / "confirmed", (then := time.time() - seconds, then))
+    os.utime(project.keeper.copy.folder / "confirmed", (then := time.time() - seconds, then))
 
 
 def test_the_copy_serves_and_says_so_and_every_report_arrives_once(served, connect, caplog):
@@ -240,3 +241,10 @@ def test_a_run_keeps_what_others_published_meanwhile(served, remote, caplog):
         there.update(rule.id, "Refund by voucher.")
     assert [each.content for each in there.lessons()] == ["Refund by voucher.", "Quote the order number."]
     assert "1 edits were left out" in caplog.text
+
+
+def test_another_machines_training_rows_are_unfit_to_test_on(connect, tmp_path):
+    rows = [(f"Question {n}", "yes" if n % 2 else "no") for n in range(30)]
+    model = ScriptedModel({"generator": lambda _: "yes", "reflector": lambda _: advice()})
+    connect(home=tmp_path / "first").train(rows, test=[("Another", "yes")], model=model, learn="rules")
+    assert connect(home=tmp_path / "second").train(rows, model=model, learn="rules").rows["test"] == 0

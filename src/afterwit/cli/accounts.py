@@ -81,13 +81,13 @@ def logout(console: Console, server: str | None) -> None:
     url, revoked = found.server.url, False
     if url not in credentials.read(found.home).servers:
         raise InputError(f"This machine has no login for {url}.")
+    _drop_copies(console, found.home, url)
     try:
         with Server(found.home, url, allow_http=found.server.in_clear) as own, suppress(AccessError):
             revoked = ask(own, "POST", "/logout")["revoked_count"] > 0
     except OutageError as error:
         console.note(f"{error} The token is not revoked: do that with `afterwit devices remove` on another machine.")
     signing.forget(found.home, url)
-    _drop_copies(console, found.home, url)
     console.show({"server": url, "revoked": revoked}, f"Signed out of {url}.")
 
 

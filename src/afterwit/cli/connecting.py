@@ -1,6 +1,6 @@
 """`remote`: putting a project on a team server, and seeing to what waits for it."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 
 import click
@@ -10,6 +10,7 @@ from afterwit.cli.options import command, command_group, yes_option
 from afterwit.cli.output import Console, brief, count, table
 from afterwit.client import links
 from afterwit.client.links import Copied, Link
+from afterwit.client.server import AccessError
 from afterwit.core.errors import InputError, RunError
 from afterwit.core.scope import Scope
 from afterwit.project.remote import RemoteProject, bench, pushing
@@ -62,7 +63,8 @@ def connect(console: Console, name: str | None, server: str | None, yes: bool) -
 def disconnect(console: Console) -> None:
     """Use the local project again, and delete this machine's copy. The server keeps what it has."""
     local, project = _local(console), _remote(console)
-    project.keeper.hand_over()
+    with suppress(AccessError):
+        project.sync()
     if waiting := project.line.outbox.waiting():
         console.note(f"{count(waiting, 'write')} could not be sent yet. Connecting again sends them.")
     project.keeper.forget()

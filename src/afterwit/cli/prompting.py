@@ -181,7 +181,8 @@ def log(console: Console, slug: str) -> None:
 def feedback(console: Console, metrics: dict[str, str], **given: Any) -> None:
     """It may come late. The same feedback twice counts once, and a new value replaces the old."""
     heard = console.project().feedback(metrics={name: number(name, text) for name, text in metrics.items()}, **given)
-    console.show(asdict(heard), "That was recorded before." if heard.repeated else "Recorded.")
+    said = "Queued for the server." if heard.queued else "That was recorded before." if heard.repeated else "Recorded."
+    console.show(asdict(heard), said)
 
 
 def attempt_lines(attempts: Sequence[Attempt]) -> str:

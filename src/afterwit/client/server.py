@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from afterwit import __version__
 from afterwit.client import credentials
 from afterwit.core.errors import InputError, NotFoundError, RunError, first_line
 
@@ -78,7 +77,7 @@ class Server:
         plain = self.url.startswith("http:")
         self.in_clear = plain and not is_loopback(self.url)
         self._http = httpx2.Client(
-            headers={"X-ACE-Client": f"afterwit/{__version__}"},
+            headers={"X-ACE-Client": "afterwit"},
             trust_env=not is_loopback(self.url),  # a proxy would carry the token off the machine
             verify=not plain,  # there is no certificate to check, and loading the roots is slow
         )

@@ -70,13 +70,14 @@ def spent(tx: Transaction) -> list[tuple[str, Spent]]:
 
 def forget_served(tx: Transaction) -> None:
     """Once they are on their way, the episodes and their texts leave the copy."""
-    tables = schema.metadata.sorted_tables
+    tables, freed = schema.metadata.sorted_tables, set()
     for table in (schema.episodes, schema.spending, *(table for table in tables if "episode_id" in table.c)):
         if table is not schema.jobs:
+            freed |= {key for column in schema.text_columns(table) for key in _column(tx, column) if key}
             tx.delete(table)
-    pointers = (column for table in tables for column in schema.text_columns(table))
-    unused = (schema.texts.c.id.not_in(tx.select(each.table, each).where(each.is_not(None))) for each in pointers)
-    tx.delete(schema.texts, *unused)
+    for column in (column for table in tables for column in schema.text_columns(table)):
+        freed -= {row[0] for row in tx.rows_among(tx.select(column.table, column), column, freed)}
+    tx.delete_among(schema.texts, schema.texts.c.id, freed)
 
 
 def versions(tx: Transaction, base: Base) -> Iterator[tuple[int, Proposed]]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from afterwit.client.graph import GraphCache
 from afterwit.client.links import COPIED, Copied
-from afterwit.client.server import OutageError
+from afterwit.client.server import AccessError, OutageError
 from afterwit.coldstart import spool
-from afterwit.core.errors import RunError
+from afterwit.core.errors import AfterwitError
 from afterwit.core.text import digest
 from afterwit.project.remote import bench
-from afterwit.project.remote.line import Line, sendable
+from afterwit.project.remote.line import SHARE_SECONDS, Line, log, sendable
 from afterwit.project.remote.operations import OPERATIONS
 from afterwit.store import Transaction, lessons, projects
 from afterwit.workflows import gathering, replicating
@@ -28,7 +28,7 @@ class Keeper:
     def __init__(self, copy: Copied, line: Line) -> None:
         self.copy, self._line = copy, line
         self.graph = GraphCache(copy.link.folder / "graph.db")
-        self._confirmed: Path = copy.link.folder / "confirmed"
+        self._confirmed: Path = copy.folder / "confirmed"
         self._tried = -float(FRESH_SECONDS)
 
     def age(self) -> float | None:
@@ -50,12 +50,18 @@ class Keeper:
     def refresh_if_due(self, *, changed: bool = False) -> None:
         """After a call that went well, which must not fail for the copy's sake."""
         age, now = self.age(), time.monotonic()
-        if changed or ((age is None or age > FRESH_SECONDS) and now - self._tried > FRESH_SECONDS):
-            self._tried = now
-            with suppress(RunError):
+        due = changed or ((age is None or age > FRESH_SECONDS) and now - self._tried > FRESH_SECONDS)
+        try:
+            if due:
+                self._tried = now
                 self.hand_over()
-                self._line.drain(self._line.quick)
+            self._line.drain(SHARE_SECONDS)
+            if due:
                 self.refresh()
+        except AccessError:
+            raise
+        except AfterwitError as error:
+            log.info("The copy was not renewed: %s", error)
 
     def refresh(self, *, edges: bool = False) -> None:
         """By the changes alone, unless something was erased."""
@@ -72,7 +78,7 @@ class Keeper:
             replicating.take(tx, changed, COPIED)
             revised = lessons.changed_since(tx, held.state.playbook_clock)
         self._confirmed.touch()
-        if changed.whole and held.state.erasures != changed.state.erasures:
+        if changed.whole and (held.newest_version or held.state.erasures != changed.state.erasures):
             self._scrub()
         self.graph.forget(revised)
         if edges or self.graph.edges_are_due():

@@ -24,6 +24,8 @@ from afterwit.settings import Settings
 REST_SECONDS = 10
 """After an outage, how long this machine's searches and reports leave the server alone."""
 MOST_FAILURES = 5
+SHARE_SECONDS = 0.25
+"""How long one search or report spends on sending others that wait."""
 log = logging.getLogger("afterwit")
 
 
@@ -70,7 +72,7 @@ class Line:
         key, arguments = ids.uuid(), sendable(OPERATIONS[name], arguments)
         if self.worth_trying():
             with suppress(OutageError):
-                self.drain(self.quick)
+                self.drain(SHARE_SECONDS)
                 if self.outbox.first() is None:
                     return True, self.call(name, arguments, key=key, seconds=self.quick)
         self.outbox.put(key, name, arguments)
@@ -80,11 +82,12 @@ class Line:
         """Send what waits, oldest first, for about that long. Returns how many were delivered."""
         if self.outbox.first() is None:
             return 0
-        deadline, sent = time.monotonic() + seconds, 0
-        with self.outbox.turn(-1 if seconds == math.inf else 0) as ours:
+        deadline, sent, patient = time.monotonic() + seconds, 0, seconds == math.inf
+        timeout = PATIENT_SECONDS if patient else self.quick
+        with self.outbox.turn(-1 if patient else 0) as ours:
             while ours and time.monotonic() < deadline and (write := self.outbox.first()):
                 try:
-                    self.call(write.operation, write.arguments, key=write.key, seconds=min(seconds, PATIENT_SECONDS))
+                    self.call(write.operation, write.arguments, key=write.key, seconds=timeout)
                 except AccessError:
                     raise
                 except InputError as error:
