@@ -10,11 +10,10 @@ from afterwit.core.episodes import Episode, Output
 from afterwit.core.lessons import Change, Lesson
 from afterwit.store import episodes, playbook, schema
 from afterwit.workflows.workspace import Workspace
-from tests.store.conftest import new_database, postgres  # noqa: F401 - fixtures
 
 
 @pytest.fixture
-def workspace(cli, new_database, monkeypatch):  # noqa: F811
+def workspace(cli, new_database, monkeypatch):
     monkeypatch.setenv("AFTERWIT_DATABASE_URL", new_database())
     opened = Workspace(None, {})
     yield opened
