@@ -89,6 +89,14 @@ def measure(folder, python):
         "After a failure: 4 kB redacted, and its fix given": failure,
     }
     report(interleaved(calls, CALL_ROUNDS, iter(range(PINNED + GUARDS, LESSONS)).__next__))
+
+    def after_edit(number):
+        with Project.open(home=home, embedder=MODEL) as project:
+            project.add(f"Never deploy to env{number}.", guard=True, triggers={"commands": [f"deploy env{number}"]})
+        return bash("PreToolUse", f"deploy env{number}", "deny")
+
+    edits = {"Empty Python": calls["Empty Python"], "The first call after an edit": after_edit}
+    report(interleaved(edits, PROMPT_ROUNDS, iter(range(LESSONS, 2 * LESSONS)).__next__))
     assert not (home / "hooks" / "troubles.jsonl").exists()
 
 

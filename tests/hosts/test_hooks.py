@@ -266,3 +266,13 @@ def test_a_correction_comes_back_when_the_unwanted_command_is_run(shop, repo):
     later = ClaudeCode(repo)
     later.prompt("Add requests")
     assert ["Use uv" in later.shell(line) for line in ("uv pip list", "pip install requests")] == [False, True]
+
+
+def test_an_erased_prompt_does_not_live_on_as_the_comment_on_the_task_before(shop, repo, home):
+    agent = ClaudeCode(repo)
+    for prompt in ("Deploy it", "No, that's wrong. Ask the walrus. " + "It knows. " * 500):
+        agent.prompt(prompt)
+        agent.stop()
+    shop.erase(episode=recorded(shop, agent)[1][0].episode)
+    assert recorded(shop, agent)[0][1].score == 0
+    assert not any(b"walrus" in path.read_bytes() for path in home.rglob("*") if path.is_file())

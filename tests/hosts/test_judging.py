@@ -122,6 +122,7 @@ def test_corrections_are_kept_in_the_users_words(message, kept):
     ("message", "lasting"),
     [
         ("don't use sudo", [True]),
+        ("From now on, check that it builds", [True]),
         ("Next time, ask before deleting files.", [True]),
         ("I told you already, don't restart the server", [True]),
         ("Use 8080 instead of 3000", [False]),

@@ -13,8 +13,9 @@ MOST_RULE_LENGTH = 300
 _QUOTED = re.compile(r"```.*?(?:```|\Z)|<([\w-]+)[^>]*>.*?</\1>|^(?:>| {4}|\t)[^\n]*", re.DOTALL | re.MULTILINE)
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n+")
 _REBUKE = re.compile(
-    r"(?:(?:no|nope|wrong(?: again)?|stop|again|ugh|argh)\b(?=\s*(?:[,.!:;-]|$))|(?:that|this|it)(?:'s| is) (?:wrong|incorrect"
-    r"|not (?:right|it|what i \w+))|(?:as )?i (?:already |just )?(?:told you|said)(?: to| that| before| already)*"
+    r"(?:(?:no|nope|wrong(?: again)?|stop|again|ugh|argh)\b(?=\s*(?:[,.!:;-]|$))"
+    r"|(?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:right|it|what i \w+))"
+    r"|(?:as )?i (?:already |just )?(?:told you|said)(?: to| that| before| already)*"
     r"|for the \w+ time|how many times)[\s,.!:;-]*",
     re.IGNORECASE,
 )
@@ -48,6 +49,8 @@ _HABIT = (
     r"|hard-?cod|skip|skipp|rebas|amend|squash|merg|install|import|format|lint|test|log|logg|prefer|avoid)(?:e|ing)?\b"
 )
 """A way of working. "Always show the total" is about the product, and is done once it is built."""
+_DECLARED = re.compile(r"(?i)from now on\b.*[^?]$")
+"""The documented way to state a rule, whatever else the sentence holds."""
 _FROM_NOW = re.compile(
     r"(?:from now on|in (?:the )?future|going forward|next time|remember:|in this (?:repo|project)\w*,? we)(?!\w)"
 )
@@ -107,7 +110,7 @@ def corrections(message: str, *, follows: bool) -> list[Correction]:
     found: dict[str, Correction] = {}
     sentences = filter(None, map(_without_rebuke, _SENTENCES.split(message)))
     for position, text in enumerate(sentences):
-        if len(text) <= MOST_RULE_LENGTH and not _PASSING.search(text.lower()):
+        if len(text) <= MOST_RULE_LENGTH and (_DECLARED.match(text) or not _PASSING.search(text.lower())):
             leading = rebuked or again or (position == 0 and len(message) <= SHORT_MESSAGE_LENGTH)
             if rule := _rule(text, leading=leading, follows=follows, again=again):
                 found[rule.key] = rule
@@ -121,7 +124,8 @@ def _rule(text: str, *, leading: bool, follows: bool, again: bool) -> Correction
     ordering = always or forbidding or _ORDER.match(lower)
     particular = _PARTICULAR.search(lower)
     lasting = bool(
-        (_FROM_NOW.match(lower) and not _REPORT.search(lower))
+        _DECLARED.match(text)
+        or (_FROM_NOW.match(lower) and not _REPORT.search(lower))
         or (ordering and (_FROM_NOW.search(lower) or _GENERAL.search(lower)))
         or (again and (always or forbidding or (ordering and not particular)))
         or (always and re.match(_HABIT, lower[always.end() :]))

@@ -80,6 +80,7 @@ def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[
     tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
     tx.update(jobs, jobs.c.result.is_not(None), result=None)
     tx.update(jobs, jobs.c.status == "failed", arguments=None)
+    _drop_echoes(tx, episode_ids)
     freed |= delete_episodes(tx, episode_ids)
     for table in schema.metadata.sorted_tables:
         if "lesson_id" in table.c and table is not servings:
@@ -108,6 +109,15 @@ def free_texts(tx: Transaction, freed: set[str]) -> None:
             freed = freed - {row[0] for row in tx.rows_among(tx.select(table, column).distinct(), column, freed)}
     tx.delete_among(texts, texts.c.id, freed)
     tx.delete_among(vectors, vectors.c.text_id, freed)
+
+
+def _drop_echoes(tx: Transaction, wanted: Collection[str]) -> None:
+    """A prompt to a coding agent is also kept as the comment on the task before it."""
+    query = tx.select(episodes, episodes.c.session, episodes.c.input_id).where(episodes.c.session.is_not(None))
+    said = schema.feedback.c
+    for session, text in tx.rows_among(query, episodes.c.id, wanted):
+        beside = tx.select(episodes, episodes.c.id).where(episodes.c.session == session)
+        tx.update(schema.feedback, said.comment_id == text, said.episode_id.in_(beside), comment_id=None)
 
 
 def _unquote(tx: Transaction, rules: Sequence[str]) -> set[str]:

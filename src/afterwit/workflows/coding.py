@@ -99,7 +99,7 @@ def _record(tx: Transaction, task: Task, episode: Episode, redact: Redactor, *, 
     result = Outcome(
         score=None if success is None else float(success),
         output=task.answer,
-        comment=tools.ends(reply, tools.KEPT_LENGTH) if corrected or verdict(reply, task.answer) is False else "",
+        comment=reply if corrected or verdict(reply, task.answer) is False else "",  # whole, for `erase` to know it
         steps=[{name: value for name, value in asdict(step).items() if value or value is False} for step in task.steps],
         applied=outcome.used(task, shown),
         shown=[lesson.id for lesson in shown],
