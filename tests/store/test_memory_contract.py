@@ -9,6 +9,7 @@ def test_a_session_is_credited_learned_from_and_erased(project):
     project.recall("invoices", session="s")
     project.learn("Upload", success=True, applied=[rule.id], session="s", model=teaching("Number invoices."))
     project.learn("Quote", success=True, output=rule.content, steps=[rule.content])
+    project.approve([item.id for item in project.waiting()])  # an end user's text is not trusted
     assert (counters(project, rule), len(project.search("number invoices"))) == ({"n_warm_pos": 1}, 1)
 
     assert project.erase(user="ada").episodes == 2
