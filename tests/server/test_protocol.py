@@ -7,6 +7,7 @@ import pytest
 
 from afterwit.bootstrap.findings import SECTIONS
 from afterwit.core.scope import Scope
+from afterwit.server.limits import Limits
 from afterwit.store import jobs
 from tests.server.harness import Served
 
@@ -204,3 +205,19 @@ def test_the_small_routes(client, tmp_path):
         512
     ] * 2
     assert "/bootstrap" in client.post("/init", json={"repo_path": str(tmp_path)}).json()["message"]
+
+
+def test_work_that_no_worker_finishes_in_time_names_its_job(tmp_path):
+    with Served(tmp_path, limits=Limits(waiting_seconds=0), background_model="any") as server:
+        client, blocks = server.client(server.token()), {"code_blocks": ["Never push to main."]}
+        posted = client.post("/bootstrap", json=blocks)
+        streamed = events(client.post("/bootstrap/stream", json=blocks))[-1]
+        waiting = events(client.post("/traces/stream", json=trace()))[-1]
+        with server.tenants.workspace(Scope("acme", "shop")).store.write() as tx:
+            jobs.move(tx, jobs.of_kind(tx, "reflect", "pending"), "failed", "No luck.")
+        failed = events(client.post("/traces/stream", json=trace()))[-1]
+
+    assert (posted.status_code, posted.json()["success"]) == (202, False)
+    assert (streamed["stage"], posted.json()["job_id"] in streamed["message"]) == ("error", True)
+    assert (waiting["stage"], waiting["data"]["analysis_performed"]) == ("done", False)
+    assert (failed["stage"], failed["message"]) == ("error", "The trace is stored, but: No luck.")
