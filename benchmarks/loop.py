@@ -22,6 +22,8 @@ from examples.support.world import NEW_POLICY, Calendar
 
 LASTING_DAYS = 3
 """The loop is lastingly below if it has fewer successes than the frozen agent on so many days in a row."""
+FIRST_SEED = 21
+"""Lower ones were looked at while the loop was written."""
 RATE = 0.1
 PLANTED = np.array([0.2] * 4 + [-0.2] * 4 + [0.05] * 2 + [-0.05] * 2 + [0.0] * 28)
 LOOKS = (20_000, 40_000)
@@ -158,7 +160,7 @@ def main():
     parser.add_argument("--runs", type=int, default=80)
     given = parser.parse_args()
     parts = {
-        "loop": lambda: loop(range(1, given.seeds + 1)),
+        "loop": lambda: loop(range(FIRST_SEED, FIRST_SEED + given.seeds)),
         "planted": lambda: planted(given.runs),
         "store": lambda: through_the_store((1, 2, 3)),
         "speed": speed,
