@@ -64,6 +64,20 @@ def test_only_the_background_model_is_called_and_by_one_process_at_a_time(shop, 
     assert [call["arguments"][-1] for call in calls()] == ["--model=haiku"]
 
 
+def test_erasing_a_prompt_takes_what_a_model_drew_from_it_as_a_comment(shop, repo, cli, program):
+    program("claude", result(json.dumps(INSIGHT)))
+    cli.text("tune", "--background-model", "claude-code:haiku")
+    agent = ClaudeCode(repo)
+    for prompt in ("Deploy it", "No, that's wrong. Ask the walrus."):
+        agent.prompt(prompt)
+        agent.stop()
+    (learned,) = [lesson for lesson in shop.lessons() if lesson.source == "trace"]
+    (complaint,) = [trace for trace in shop.traces().traces if "walrus" in trace.task]
+    assert complaint.id not in learned.episodes
+
+    assert learned.id in shop.erase(episode=complaint.id).lessons
+
+
 def test_a_task_where_nothing_went_wrong_costs_no_call(shop, repo, cli, program):
     calls = program("claude", result(json.dumps(INSIGHT)))
     cli.text("tune", "--background-model", "claude-code:haiku")

@@ -17,6 +17,8 @@ ERASED = "[erased]"
 LEAST_QUOTE_LENGTH = 16
 """A shorter rule may well be in other texts by chance."""
 _MERGED = "Merged into "
+_READ_COMMENTS = ("trace", "autopilot")
+"""The sources of revisions that a model wrote with an episode's comment before it."""
 
 
 def episodes_of_user(tx: Transaction, user: str) -> set[str]:
@@ -45,10 +47,13 @@ def lessons_from(tx: Transaction, wanted: Collection[str]) -> set[str]:
     taught = tx.select(episodes, episodes.c.input_id).where(episodes.c.source.in_(("train", "online")))
     inputs = {row[0] for row in tx.rows_among(taught, episodes.c.id, wanted)}
     columns = (revisions.c.lesson_id, revisions.c.episodes, revisions.c.content_id, revisions.c.answer_id)
+    echoing = {episode for episode, _ in _echoes(tx, wanted)}
     return {
         row.lesson_id
-        for row in tx.rows(tx.select(revisions, *columns))
-        if any(key in wanted for key in row.episodes) or (row.answer_id and row.content_id in inputs)
+        for row in tx.rows(tx.select(revisions, *columns, revisions.c.source))
+        if any(key in wanted for key in row.episodes)
+        or (row.answer_id and row.content_id in inputs)
+        or (row.source in _READ_COMMENTS and not echoing.isdisjoint(row.episodes))
     }
 
 
@@ -80,7 +85,9 @@ def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[
     tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
     tx.update(jobs, jobs.c.result.is_not(None), result=None)
     tx.update(jobs, jobs.c.status == "failed", arguments=None)
-    _drop_echoes(tx, episode_ids)
+    said = schema.feedback.c
+    for episode, text in _echoes(tx, episode_ids):
+        tx.update(schema.feedback, said.episode_id == episode, said.comment_id == text, comment_id=None)
     freed |= delete_episodes(tx, episode_ids)
     for table in schema.metadata.sorted_tables:
         if "lesson_id" in table.c and table is not servings:
@@ -111,13 +118,17 @@ def free_texts(tx: Transaction, freed: set[str]) -> None:
     tx.delete_among(vectors, vectors.c.text_id, freed)
 
 
-def _drop_echoes(tx: Transaction, wanted: Collection[str]) -> None:
-    """A prompt to a coding agent is also kept as the comment on the task before it."""
+def _echoes(tx: Transaction, wanted: Collection[str]) -> list[tuple[str, str]]:
+    """A prompt to a coding agent is also kept as the comment on the task before it: that task, and the text's id."""
     query = tx.select(episodes, episodes.c.session, episodes.c.input_id).where(episodes.c.session.is_not(None))
-    said = schema.feedback.c
+    said, found = schema.feedback.c, []
     for session, text in tx.rows_among(query, episodes.c.id, wanted):
         beside = tx.select(episodes, episodes.c.id).where(episodes.c.session == session)
-        tx.update(schema.feedback, said.comment_id == text, said.episode_id.in_(beside), comment_id=None)
+        echoing = tx.select(schema.feedback, said.episode_id).where(
+            said.comment_id == text, said.episode_id.in_(beside)
+        )
+        found += [(row[0], text) for row in tx.rows(echoing)]
+    return found
 
 
 def _unquote(tx: Transaction, rules: Sequence[str]) -> set[str]:
