@@ -7,6 +7,9 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
+from afterwit.kernel import ACTKernel
+from afterwit.kernel.adapters import Toolset
+from afterwit.learning.acting import act
 from afterwit.models import (
     Client,
     ConfigurationError,
@@ -17,8 +20,9 @@ from afterwit.models import (
     TransientError,
     UnusableReplyError,
 )
+from afterwit.redaction import Redactor
 from tests.loopback import Response
-from tests.models.wire import ASK, KEY, MODELS, error, reply, serving
+from tests.models.wire import ASK, KEY, MODELS, error, reply, serving, thoughtful
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("provider", MODELS)]
 
@@ -181,3 +185,28 @@ async def test_a_tool_is_called_and_answered(provider):
     assert (call.name, json.loads(call.arguments)) == ("look", {"city": "Oslo"})
     assert all(words in sent(server) for words in ("Looks up.", "Oslo", "It rains.", "The playbook."))
     assert sent(server).count(call.id) == 2
+
+
+class Kept(dict):
+    put = dict.__setitem__
+
+
+async def test_thoughts_go_back_with_the_result_of_a_tool_even_in_a_resumed_run(provider):
+    def look(city: str) -> str:
+        return "It rains."
+
+    mark, memo, name = "c2lnbmVkIHRob3VnaHQh", Kept(), "gpt-6-luna" if provider == "openai" else None
+    steps = thoughtful(provider, mark, {"city": "Oslo"}), error(500), reply(provider)
+    with ACTKernel() as kernel:
+        kernel.register(look)
+        toolset = Toolset(kernel)
+
+        def acting():
+            client = Client(model, Meter(), memo=memo, attempts=1)
+            return act(client, toolset, lambda call: toolset.adispatch(call.name, call.arguments), ASK, Redactor())
+
+        async with serving(provider, *steps, name=name) as (model, server):
+            with pytest.raises(TransientError):
+                await acting()
+            assert (await acting()).reply.text == "yes"
+    assert [sent(server, number).count(mark) for number in range(3)] == ([0] * 3 if provider == "groq" else [0, 1, 1])

@@ -48,6 +48,25 @@ def reply(provider, text="yes", *, cut=False, call=None):
     return _FORMATS.get(provider, _chat)(text, cut, call)
 
 
+def thoughtful(provider, mark, call):
+    """A call to a tool, with `mark` where the provider puts what it wants back."""
+    body = reply(provider, "", call=call)
+    if provider == "openai":
+        body["output"].insert(0, {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": mark})
+    elif provider == "anthropic":
+        body["content"].insert(0, {"type": "thinking", "thinking": "", "signature": mark})
+    elif provider == "gemini":
+        body["candidates"][0]["content"]["parts"][0]["thoughtSignature"] = mark
+    elif provider == "ollama":
+        body["message"]["thinking"] = mark
+    elif provider == "openrouter":
+        detail = {"type": "reasoning.encrypted", "id": "rs_1", "format": "openai-responses-v1", "data": mark}
+        body["choices"][0]["message"]["reasoning_details"] = [detail]
+    else:
+        body["choices"][0]["message"]["reasoning" if provider == "groq" else "reasoning_content"] = mark
+    return body
+
+
 def _chat(text, cut, call):
     usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
     function = {"name": "look", "arguments": json.dumps(call)}

@@ -37,7 +37,7 @@ async def act(client: Client, toolset: Toolset, dispatch: Dispatch, request: Req
     for _ in range(MOST_TURNS):
         reply = await client.complete(request)
         calls = reply.tool_calls[:MOST_CALLS_PER_TURN]
-        turns = [Message("assistant", reply.text, calls)]
+        turns = [Message("assistant", reply.text, calls, thoughts=reply.thoughts)]
         for call in calls:
             envelope = Envelope(redact.deep(json.loads((await dispatch(call)).to_json())))
             steps.append(envelope.to_dict())

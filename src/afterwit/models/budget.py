@@ -79,10 +79,11 @@ def output_cap(model: Model, request: Request) -> int:
 
 
 def prompt_tokens(request: Request) -> int:
-    """An estimate of all that is sent: the text, the schema, the tools and earlier calls to them."""
+    """An estimate of all that is sent: the text, the schema, the tools, and earlier calls and thoughts."""
     extras: list[object] = [request.schema] if request.schema else []
     extras += [(tool.name, tool.description, tool.parameters) for tool in request.tools]
     extras += [(call.name, call.arguments) for turn in request.messages for call in turn.tool_calls]
+    extras += [turn.thoughts for turn in request.messages if turn.thoughts]
     return estimate_tokens(request.text + (json.dumps(extras, default=dict) if extras else ""))
 
 

@@ -8,6 +8,8 @@ from afterwit.models.rejections import Rejection
 from afterwit.models.remote import Completion, split_usage
 from afterwit.models.served import ServedModel, tool_declarations
 
+_THOUGHTS = ("reasoning", "reasoning_content", "reasoning_details")
+
 
 class CompatibleModel(ServedModel):
     path = "/chat/completions"
@@ -48,13 +50,18 @@ class CompatibleModel(ServedModel):
             content = "".join(part["text"] for part in content if part["type"] == "text")
         hidden_thoughts = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
         refusal = message.get("refusal") or (finish if finish == "content_filter" else None)
+        written = message.get("tool_calls") or ()
+        calls = tuple(_call(number, call) for number, call in enumerate(written))
+        thought = {name: message[name] for name in _THOUGHTS if message.get(name) is not None}
+        signed = {c.id: raw["extra_content"] for c, raw in zip(calls, written, strict=True) if raw.get("extra_content")}
         return Completion(
             content,
             tokens,
-            tuple(_call(number, call) for number, call in enumerate(message.get("tool_calls") or ())),
+            calls,
             reasoned=bool(message.get("reasoning") or message.get("reasoning_content") or hidden_thoughts),
             cut_off=finish in ("length", "model_length", "max_tokens"),
             stopped=str(refusal) if refusal else None,
+            thoughts=json.dumps([thought, signed]) if thought or signed else "",
         )
 
     def _adapt(self, rejection: Rejection, request: Request) -> bool:
@@ -65,12 +72,15 @@ class CompatibleModel(ServedModel):
 
 
 def _turn(message: Message) -> dict[str, Any]:
-    turn: dict[str, Any] = {"role": message.role, "content": message.content}
+    """Thoughts go back under the names that the server gave them. Gemini's are signatures on the calls."""
+    thought, signed = json.loads(message.thoughts or "[{}, {}]")
+    turn: dict[str, Any] = {"role": message.role, "content": message.content, **thought}
     if message.answers:
         turn["tool_call_id"] = message.answers.id
     if message.tool_calls:
         turn["tool_calls"] = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            | ({"extra_content": signed[call.id]} if call.id in signed else {})
             for call in message.tool_calls
         ]
     return turn

@@ -90,22 +90,44 @@ class HostedModel(RemoteModel):
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             # The SDKs do not validate a 200, so a body of another form fails wherever it is first read.
             raise Rejection(None, f"the reply cannot be read ({type(error).__name__}: {error})") from None
-        return _completion(response)
+        return replace(_completion(response), thoughts=_thoughts(response) if request.tools else "")
 
 
 def _history(request: Request) -> list[messages.ModelMessage]:
     history: list[messages.ModelMessage] = []
     for message in request.messages:
         if message.role == "assistant":
-            text = [messages.TextPart(message.content)] if message.content else []
-            calls = [messages.ToolCallPart(call.name, call.arguments, call.id) for call in message.tool_calls]
-            history.append(messages.ModelResponse([*text, *calls]))
+            history.append(_response(message))
         else:
             # The results of parallel tool calls must share one turn.
             earlier = history.pop().parts if history and isinstance(history[-1], messages.ModelRequest) else []
             parts = cast(list[messages.ModelRequestPart], [*earlier, _part(message)])
             history.append(messages.ModelRequest(parts, instructions=request.system or None))
     return history
+
+
+def _response(message: Message) -> messages.ModelResponse:
+    """A turn with thoughts goes back as it came, less any calls that the caller has dropped."""
+    if message.thoughts:
+        whole = cast(messages.ModelResponse, messages.ModelMessagesTypeAdapter.validate_json(message.thoughts)[0])
+        dropped = [call for call in whole.tool_calls if call.tool_call_id not in {c.id for c in message.tool_calls}]
+        return replace(whole, parts=[part for part in whole.parts if part not in dropped])
+    text = [messages.TextPart(message.content)] if message.content else []
+    calls = [messages.ToolCallPart(call.name, call.arguments, call.id) for call in message.tool_calls]
+    return messages.ModelResponse([*text, *calls])
+
+
+def _thoughts(response: messages.ModelResponse) -> str:
+    """The whole response, since the order of its parts matters, and Gemini signs the calls themselves.
+
+    A thought with neither id nor signature, as Groq's, is not wanted back: pydantic-ai would send it as answer text.
+    """
+    thought = any(
+        (isinstance(part, messages.ThinkingPart) and (part.signature or part.id or part.provider_details))
+        or "thought_signature" in (part.provider_details or ())
+        for part in response.parts
+    )
+    return messages.ModelMessagesTypeAdapter.dump_json([response], exclude_none=True).decode() if thought else ""
 
 
 def _part(message: Message) -> messages.ModelRequestPart:

@@ -17,7 +17,11 @@ class Memo(Protocol):
 
 
 def request_key(model_name: str, request: Request) -> str:
-    return digest(model_name, asdict(request))
+    """Thoughts are left out: they follow from the turns before them."""
+    fields = asdict(request)
+    for message in fields["messages"]:
+        del message["thoughts"]
+    return digest(model_name, fields)
 
 
 def dump_reply(reply: Reply) -> str:
@@ -27,4 +31,5 @@ def dump_reply(reply: Reply) -> str:
 def load_reply(text: str) -> Reply:
     data = json.loads(text)
     tokens = Tokens(**data["tokens"]) if data["tokens"] else None
-    return Reply(data["text"], tokens, tuple(ToolCall(**call) for call in data["tool_calls"]), data["odds"])
+    calls = tuple(ToolCall(**call) for call in data["tool_calls"])
+    return Reply(data["text"], tokens, calls, data["odds"], data.get("thoughts", ""))

@@ -70,6 +70,7 @@ class OllamaModel(ServedModel):
             calls,
             reasoned=bool(message.get("thinking") or message.get("reasoning")),
             cut_off=body.get("done_reason") == "length",
+            thoughts=str(message.get("thinking") or ""),
         )
 
     def _advice(self, rejection: Rejection) -> str:
@@ -80,6 +81,8 @@ class OllamaModel(ServedModel):
 
 def _turn(message: Message) -> dict[str, Any]:
     turn: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.thoughts:
+        turn["thinking"] = message.thoughts
     if message.answers:
         turn |= {"tool_name": message.answers.name, "tool_call_id": message.answers.id}
     if message.tool_calls:

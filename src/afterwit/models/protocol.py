@@ -31,6 +31,8 @@ class Message:
     content: str
     tool_calls: tuple[ToolCall, ...] = ()
     answers: ToolCall | None = None
+    thoughts: str = ""
+    """Of an assistant turn: its `Reply.thoughts`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,8 @@ class Reply:
     tool_calls: tuple[ToolCall, ...] = ()
     odds: Mapping[str, float] = field(default_factory=dict)
     """The probability of each of the request's `choices`, from a model that exposes it."""
+    thoughts: str = ""
+    """Where tools were offered: the reasoning that the provider wants back unchanged, in a form of the model's own."""
 
 
 class Model(Protocol):

@@ -75,6 +75,7 @@ class Completion:
     cut_off: bool = False
     stopped: str | None = None
     """Why the model gave up, if it did: a refusal, a filter, a broken tool call."""
+    thoughts: str = ""
 
 
 class _Closable(Protocol):
@@ -154,9 +155,10 @@ class RemoteModel(ABC):
                 f"{self.name} gave no answer ({self._quote(done.stopped)}). {_ADVICE[UnusableReplyError]}",
                 tokens=done.tokens,
             )
-        return usable_reply(
+        reply = usable_reply(
             self.name, done.text, done.tokens, done.tool_calls, cut_off=done.cut_off, reasoned=done.reasoned
         )
+        return replace(reply, thoughts=done.thoughts) if request.tools else reply
 
     @abstractmethod
     async def aclose(self) -> None: ...

@@ -66,7 +66,9 @@ class Chat:
     async def say(self, text: str) -> Turn:
         run = self._run
         recalled = self._memory.recall(text)
-        while sum(estimate_tokens(message.content) for turn in self._turns for message in turn) > HISTORY_TOKENS:
+        while (
+            sum(estimate_tokens(each.content + each.thoughts) for turn in self._turns for each in turn) > HISTORY_TOKENS
+        ):
             del self._turns[0]
         earlier = tuple(message for turn in self._turns for message in turn)
         question = Message("user", f"{recalled.text}\n\n{run.redact(text)}".strip())
