@@ -112,6 +112,21 @@ async def test_a_stream_that_breaks_or_is_closed_is_no_answer(connect, stored):
     assert [(stored(key).output, bool(stored(key).outage)) for key in episode.ids] == [("Esca", True), ("", True)]
 
 
+async def test_a_stream_block_that_is_left_early_keeps_its_text(connect, stored):
+    with (
+        Loopback(events(chunk(role="assistant", content="Esca"), chunk(content="lated."))) as server,
+        track() as episode,
+    ):
+        block = connect(server).chat.completions.stream(model="m", messages=MESSAGES)
+        if hasattr(block, "__aenter__"):
+            async with block as stream:
+                await anext(stream)
+        else:
+            with block as stream:
+                next(stream)
+    assert (stored(episode.id).output, bool(stored(episode.id).outage)) == ("Esca", True)
+
+
 async def test_responses_go_on_from_a_previous_one(connect, stored):
     last = events(
         {"type": "response.output_text.delta", "delta": "Escalated."},

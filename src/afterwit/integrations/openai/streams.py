@@ -20,7 +20,18 @@ class _Watched:
         return getattr(self._stream, name)
 
 
-class WatchedStream(_Watched, Stream[Any]):
+class _Closable(_Watched):
+    def close(self) -> None:
+        self._stream.close()
+        self._exchange.end(RunError(_CLOSED))
+
+
+class WatchedStream(_Closable, Stream[Any]):
+    @property
+    def response(self) -> Any:  # type: ignore[override]
+        """Leaving a blocking `stream` block closes this, and not the stream."""
+        return _Closable(self._stream.response, self._exchange)
+
     def __next__(self) -> Any:
         try:
             chunk = next(self._stream)
@@ -34,10 +45,6 @@ class WatchedStream(_Watched, Stream[Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return self
-
-    def close(self) -> None:
-        self._stream.close()
-        self._exchange.end(RunError(_CLOSED))
 
 
 class WatchedAsyncStream(_Watched, AsyncStream[Any]):
