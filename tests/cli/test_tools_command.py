@@ -100,3 +100,16 @@ def test_chat_without_a_terminal_refuses_a_dangerous_tool(cli, module, folder, m
 
     assert "permission.denied" in said
     assert (folder / "notes.txt").read_text() == "keep"
+
+
+def test_a_tools_exception_is_printed_without_its_secrets(cli, folder):
+    lines = (
+        "from afterwit.kernel import tool",
+        "@tool",
+        "def look():",
+        "    raise OSError('postgres://app:hunter22@db/x')",
+    )
+    (folder / "leaky.py").write_text("\n".join(lines))
+    for options in ((), ("--json",)):
+        said = cli("tools", "call", "leaky.py", "look", *options)
+        assert ("hunter22" in said.out + said.err, "app:[secret]@db" in said.out + said.err) == (False, True)

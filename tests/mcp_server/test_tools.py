@@ -198,3 +198,14 @@ def test_a_misspelt_approval_or_a_taken_name_stops_the_start(project, shop):
     shop.register(lambda: "mine", "ace_search")
     with pytest.raises(InputError, match="Rename"):
         build(Access(lambda: project), Lent(shop))
+
+
+async def test_a_lent_tools_exception_reaches_the_client_without_its_secrets(project):
+    def look() -> str:
+        raise OSError("postgres://app:hunter22@db/x")
+
+    with ACTKernel() as kernel:
+        kernel.register(look)
+        async with connected(project, lent=Lent(kernel)) as call:
+            with pytest.raises(RefusedError, match=r"app:\[secret\]@db"):
+                await call("look")

@@ -14,6 +14,7 @@ from afterwit.cli.output import Console, agrees, table
 from afterwit.core.errors import RunError
 from afterwit.files import read_stdin
 from afterwit.kernel import Envelope, Tool, open_kernel
+from afterwit.redaction import Redactor, own_keys
 
 SAMPLES = "afterwit.kernel.samples"
 
@@ -54,23 +55,26 @@ def list_(console: Console, module: str) -> None:
 def call(console: Console, module: str, intent: str, params: str | None, **given: Any) -> None:
     """Call one tool. INTENT is its name or a routed phrase, and PARAMS a JSON object, or - for standard input.
 
-    It prints the payload, or with --json the whole envelope.
+    It prints the payload, or with --json the whole envelope. An error loses its secrets.
     """
     arguments = read_stdin() if params == "-" else params
     wanted = {name: value for name, value in given.items() if value not in (None, ())}
     kernel = open_kernel(module)
     envelope = kernel.dispatch(intent, arguments, **wanted)
     shown = json.loads(envelope.to_json())
-    answered = envelope.status in ("ok", "degraded")
+    answered, result = envelope.status in ("ok", "degraded"), _result(envelope)
+    if envelope.error:
+        redact = Redactor(values=own_keys())  # an exception often quotes an address or a header
+        shown["error"], result = redact.deep(shown["error"]), redact(result)
     if answered or console.json:
         payload = shown["payload"]
         console.show(shown, payload if isinstance(payload, str) else json.dumps(payload, indent=2, ensure_ascii=False))
     if not answered:
         found = kernel.tools.get(intent)
         hint = " Pass --approve to run it." if found and found.policy.dangerous and not given["approved"] else ""
-        raise RunError(_result(envelope) + hint)
+        raise RunError(result + hint)
     if envelope.error:
-        console.note(f"A fallback answered. {_result(envelope)}")
+        console.note(f"A fallback answered. {result}")
 
 
 @command(
@@ -95,7 +99,7 @@ def chat(console: Console, module: str, **settings: Any) -> None:
         return agrees("Allow it?")
 
     def watch(envelope: Envelope) -> None:
-        console.note(f"  [{envelope['intent']['raw_intent']}] {_result(envelope)}")
+        console.note(run.redact(f"  [{envelope['intent']['raw_intent']}] {_result(envelope)}"))
 
     turns = []
     run = Run(workspace := console.reading(), settings, tools=module)

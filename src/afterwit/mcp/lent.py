@@ -6,8 +6,9 @@ from typing import Any
 from mcp import types
 
 from afterwit.core.errors import InputError
-from afterwit.kernel import ACTKernel
+from afterwit.kernel import ACTKernel, Envelope
 from afterwit.kernel.adapters import Toolset
+from afterwit.redaction import Redactor, own_keys
 
 MOST_RESULT_CHARACTERS = 200_000
 
@@ -37,7 +38,9 @@ class Lent:
         ]
 
     async def call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        """The text for the model, and whether it tells of a failure."""
+        """The text for the model, and whether it tells of a failure. An exception often quotes a secret."""
         approved = self._toolset.tools[name].name in self._approved
         envelope = await self._toolset.adispatch(name, arguments, approved=approved)
+        if envelope.error:
+            envelope = Envelope({**envelope, "error": Redactor(values=own_keys()).deep(envelope["error"])})
         return self._toolset.render(envelope), envelope.status not in ("ok", "degraded")
