@@ -127,3 +127,9 @@ def test_worktrees_and_subfolders_share_a_memory_and_namesakes_do_not(tmp_path, 
     with Project.open() as project:
         project.learn("Deploy", success=False, model=teaching("Run migrations first."))
     assert [found_in(place) for place in ("tree", "one/api/src", "two/api")] == [1, 1, 0]
+
+
+def test_one_chinese_character_finds_the_lessons_that_hold_it(project):
+    tax = project.add("退款时要退还税费。")
+    project.add("上传失败时重试。")
+    assert [hit.id for hit in project.search("税")] == [tax.id]

@@ -24,6 +24,11 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def lone_character(text: str) -> str | None:
+    """The text, if it is one character of an unspaced script: a word that no pair can match."""
+    return text if len(text := text.strip()) == 1 and (found := _TOKEN.match(text)) and found[1] else None
+
+
 def identifiers(text: str) -> set[str]:
     """The words that read as code: paths, snake_case, camelCase, error codes."""
     return {name for _, word in _TOKEN.findall(text) for name in _names(word)}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from afterwit.core.credit import Credit
 from afterwit.core.lessons import Change, Lesson
 from afterwit.core.text import estimate_tokens
+from afterwit.core.words import lone_character
 from afterwit.embeddings import Embedder, Vectors
 from afterwit.recall.codes import Codes, code, codes, places
 from afterwit.recall.experience import Experience
@@ -93,7 +94,10 @@ class Index:
         """Pass the query's `vector` if it is at hand."""
         vector = self.embedder.embed([query])[0] if vector is None else vector
         meaning = to_each(self.vectors, vector) if len(self) else np.zeros(0)
-        return Match(vector, meaning, *self.lexicon.match(query))
+        words, coverage = self.lexicon.match(query)
+        if character := lone_character(query):  # too rare a query to earn a place in the index
+            coverage = np.array([character in self.lessons[row].content for row in range(len(self))], float)
+        return Match(vector, meaning, words, coverage)
 
     def among(self, rows: Rows) -> Floats:
         """The likeness of a few lessons to each other."""
