@@ -1,7 +1,11 @@
 """Our own parsers give a result or an InputError, whatever they are fed. For a long run, raise `max_examples`."""
 
+import io
 import json
+import re
+import zipfile
 from contextlib import suppress
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -14,6 +18,7 @@ from afterwit.core.json_text import parse_json
 from afterwit.datasets import find_columns, read_cases
 from afterwit.datasets.delimited import read_delimited
 from afterwit.datasets.json_rows import read_json
+from afterwit.datasets.workbook import read_workbook, workbook_bytes
 from afterwit.exchange.files import parse_playbook
 from afterwit.exchange.traces import read_traces
 from afterwit.models.replies import without_thoughts
@@ -106,3 +111,35 @@ def test_json_is_read_as_the_standard_library_reads_it_and_measured_outside_its_
         json_size.check_json_size(text, "f")
         with pytest.raises(InputError, match="limit"):
             json_size.check_json_size(f"[{text}]", "f")
+
+
+@given(st.lists(documents.filter(lambda row: not isinstance(row, list)), min_size=1, max_size=8), st.booleans())
+def test_rows_are_counted_without_parsing_them(items, wrapped):
+    rows = [json.dumps(item) if number % 2 else {"input": json.dumps(item)} for number, item in enumerate(items * 2)]
+    text = json.dumps({"data": rows} if wrapped else rows)
+    assert (json_size.has_more_rows(text, len(rows) - 1), json_size.has_more_rows(text, len(rows))) == (True, False)
+
+
+BOOK = workbook_bytes([["input", "expected"], ["Why?", 1.5], ["When?", date(2024, 2, 3)], ["=1+1", True]])
+SHEET = "xl/worksheets/sheet1.xml"
+XML = "A1 A0 B9999 XFD2 ZZZZ1 1e999 -1 60 2958466 nan s b d e n str inlineStr hidden"
+XML += " _xD800_ _x0000_ &#0; &x; <f>1</f> </row>"
+
+
+@given(st.data())
+def test_any_workbook(data):
+    """Values, attributes and tags are swapped inside a sound archive, and then perhaps a byte of the archive itself."""
+    with zipfile.ZipFile(io.BytesIO(BOOK)) as book:
+        parts = {name: re.split(r'([<>"])', book.read(name).decode()) for name in book.namelist()}
+    for name in data.draw(st.lists(st.just(SHEET) | st.sampled_from(list(parts)), max_size=3)):
+        values = [place for place, piece in enumerate(parts[name]) if piece.replace(".", "").isalnum()]
+        place = data.draw(st.sampled_from(values) | st.integers(0, len(parts[name]) - 1))
+        parts[name][place] = data.draw(st.sampled_from(XML.split()) | cells)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as book:
+        for name, pieces in parts.items():
+            book.writestr(zipfile.ZipInfo(name), "".join(pieces))
+    raw = bytearray(buffer.getvalue())
+    for place, byte in data.draw(st.lists(st.tuples(st.integers(-600, 600), st.integers(0, 255)), max_size=1)):
+        raw[place] = byte
+    with suppress(InputError):
+        cases(read_workbook(bytes(raw), "f", (), None))

@@ -67,6 +67,7 @@ CASES = {
     "line.csv": (text("", "ab,", 10_000_000), "1,000 columns"),
     "cell.csv": (text('input,expected\n"', "x", 40_000_000), "1,000,000 characters"),
     "rows.jsonl": (text("", '{"input":"ab"}\n', limits.ROWS + 1), "1,000,000 rows"),
+    "rows.json": (text('{"data":[', '{"input":"ab"},', limits.ROWS, '{"input":"ab"}]}'), "1,000,000 rows"),
     "objects.json": (text("[", "{},", 5_000_000, "{}]"), "4,000,000 objects"),
     "values.json": (text("[", "0,", 20_000_001, "0]"), "20,000,000 values"),
     "deep.json": (text("", "[", 1_000_000), "deep"),

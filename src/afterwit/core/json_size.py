@@ -1,5 +1,6 @@
 """Refusing JSON that would fill the memory, before it is parsed: three bytes, `{},`, become seventy."""
 
+import re
 from collections.abc import Iterator
 
 from afterwit.core.errors import InputError
@@ -7,6 +8,7 @@ from afterwit.core.errors import InputError
 MOST_VALUES = 20_000_000
 MOST_CONTAINERS = 4_000_000
 _STEP = 2**20
+_LEVELS = 20
 
 
 def check_json_size(text: str, source: str) -> None:
@@ -21,6 +23,22 @@ def check_json_size(text: str, source: str) -> None:
                 f"{source} has more than {MOST_VALUES:,} values or {MOST_CONTAINERS:,} objects and lists, "
                 "which is the limit. Use a part of it."
             )
+
+
+def has_more_rows(text: str, most: int) -> bool:
+    """Whether a list or object has more than `most` items, besides a first list of names.
+
+    Only brackets and commas are kept, and the innermost brackets go level by level, until its commas stand in a row.
+    """
+    if text.count(",") < most:
+        return False
+    marks = "".join(re.sub(r"[^\[\]{},]+", "", part) for part in _outside_strings(text))
+    row = "," * (most + ("[[" in marks))
+    for _ in range(_LEVELS):
+        if row in marks:
+            return True
+        marks = re.sub(r"[\[{],*+[\]}]", "", marks)
+    return False
 
 
 def _outside_strings(text: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from afterwit.core.errors import InputError
+from afterwit.core.json_size import check_json_size, has_more_rows
 from afterwit.core.json_text import json_values
 from afterwit.datasets import limits, names
 from afterwit.datasets.grid import Line, from_grid
@@ -15,6 +16,9 @@ _WRAPPERS = 4  # how deep the list of rows is looked for
 
 
 def read_json(text: str, source: str, wanted: Sequence[str], sheet: str | None) -> Table:
+    check_json_size(text, source)
+    if has_more_rows(text, limits.ROWS):
+        limits.check_shape(source, rows=limits.ROWS + 1, columns=1)
     values = json_values(text, source)
     first = list(islice(values, 2))
     if not first:
