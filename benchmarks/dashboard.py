@@ -145,7 +145,8 @@ def served(workspace):
         server = uvicorn.Server(uvicorn.Config(local.app, log_level="warning"))
         (thread := threading.Thread(target=server.run, args=([listener],))).start()
         try:
-            with httpx2.Client(base_url=local.url, trust_env=False, timeout=600) as client:
+            with httpx2.Client(trust_env=False, timeout=600) as client:
+                client.base_url = client.get(local.url).next_request.url
                 yield client
         finally:
             server.should_exit = True

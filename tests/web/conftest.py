@@ -2,6 +2,7 @@ import shutil
 import socket
 import threading
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 import uvicorn
@@ -39,16 +40,24 @@ def world(home, filled):
 
 
 @pytest.fixture
+def both(new_database, home):
+    """A workspace on SQLite, and one on PostgreSQL."""
+    yield (opened := Workspace(home, {"project": "test", "database_url": new_database()}))
+    opened.close()
+
+
+def client_of(workspace, **viewer):
+    """The pages under a prefix, as a team server has them."""
+    app = FastAPI()
+    app.mount("/static", assets())
+    app.include_router(dashboard(lambda: Viewer(workspace, base="/p/one", **viewer)), prefix="/p/{project_id}")
+    return TestClient(app, base_url="http://testserver/p/one/", headers={"Origin": "http://testserver"})
+
+
+@pytest.fixture
 def mounted(workspace):
-    """The pages under a prefix, as a team server has them: `mounted(role="reader")` is a client."""
-
-    def client(**viewer):
-        app = FastAPI()
-        app.mount("/static", assets())
-        app.include_router(dashboard(lambda: Viewer(workspace, base="/p/one", **viewer)), prefix="/p/{project_id}")
-        return TestClient(app, base_url="http://testserver/p/one/", headers={"Origin": "http://testserver"})
-
-    return client
+    """`mounted(role="reader")` is a client."""
+    return partial(client_of, workspace)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from afterwit.client import links
+from afterwit.core.scope import Scope
 from afterwit.web import Link
 from afterwit.web.local import LocalDashboard
 from afterwit.web.pages import overview, playbook, prompts, review
@@ -67,11 +68,23 @@ def test_the_local_pages_need_their_host_their_origin_and_their_secret(workspace
     local = LocalDashboard(workspace, 8123)
     client = TestClient(local.app, base_url="http://127.0.0.1:8123")
     assert "default-src 'none'" in client.get(local.url).raise_for_status().headers["Content-Security-Policy"]
-    assert client.get(local.url, headers={"Host": "localhost:8123"}).status_code == 200
+    assert client.get(local.url.replace("127.0.0.1", "localhost")).status_code == 200
     assert client.get(local.url, headers={"Host": "rebound.example:8123"}).status_code == 403
     assert client.get(local.url, headers={"Origin": "http://127.0.0.1:8124"}).status_code == 403
     assert client.get(local.url + "nothing").status_code == 404
-    for path in ("/", "/playbook", "/é/", local.url[:-2] + "/", LocalDashboard(workspace, 8123).url):
+    shown = client.get(local.url + "playbook?q=tea")
+    assert (shown.url.query, local.url[22:-1] in f"{shown.url} {shown.text}") == (b"q=tea", False)
+    assert {cookie.path for cookie in client.cookies.jar} == {shown.url.path.removesuffix("/playbook")}
+    client.cookies.clear()
+    for path in (
+        shown.url,
+        local.ticket(seconds=0),
+        "/",
+        "/playbook",
+        "/é/",
+        local.url[:-2] + "/",
+        LocalDashboard(workspace, 8123).url,
+    ):
         refused = client.get(path)
         assert (refused.status_code, local.url[22:-1] in refused.text) == (403, False)
     ticket = local.ticket()
@@ -129,7 +142,7 @@ def test_the_command_serves_until_it_is_interrupted(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             url = json.loads(process.stdout.readline())["url"]
-            assert "shop" in httpx2.get(url, trust_env=False, timeout=60).text
+            assert "shop" in httpx2.get(url, trust_env=False, timeout=60, follow_redirects=True).text
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.wait(), "Traceback" in process.stderr.read()) == (0, False)
@@ -140,6 +153,10 @@ def test_a_port_that_is_taken_is_said_so(cli):
         assert "cannot be used" in cli.error("ui", "--port", taken.getsockname()[1], code=1)
 
 
-def test_a_connected_project_is_pointed_to_its_server(cli, workspace):
-    links.save(workspace, links.Link(workspace.home, "https://team.example", "acme", "shop"))
-    assert cli.json("ui", "--no-browser", "--project", "test")["url"].startswith("https://team.example")
+@pytest.mark.parametrize(
+    ("org", "name", "path"),
+    [("acme", "a/b", f"/p/{Scope('acme', 'a/b').project_id}/"), (None, "my shop", "/p/my%20shop/"), (None, "a/b", "")],
+)
+def test_a_connected_project_is_pointed_to_its_page_on_the_server(cli, workspace, org, name, path):
+    links.save(workspace, links.Link(workspace.home, "https://team.example", org, name))
+    assert cli.json("ui", "--no-browser", "--project", "test")["url"] == f"https://team.example{path}"

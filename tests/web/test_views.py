@@ -15,19 +15,11 @@ from afterwit.store.traces import Filter
 from afterwit.web.timeline import timeline
 from afterwit.workflows import attention, diary, effects, hindsight, leafing, toolwatch, trends
 from afterwit.workflows.leafing import Sieve
-from afterwit.workflows.workspace import Workspace
 from tests.learning import depot
 from tests.web.world import envelopes, won_experiment
 
 NOW = datetime.now(UTC)
 MONTH_AGO = NOW - timedelta(days=30)
-
-
-@pytest.fixture
-def both(new_database, home):
-    """A workspace on SQLite, and one on PostgreSQL."""
-    yield (opened := Workspace(home, {"project": "test", "database_url": new_database()}))
-    opened.close()
 
 
 def ago(**length):
@@ -143,6 +135,11 @@ def test_steps_overlap_only_when_all_say_when_they_began():
     timed = [{"start_ms": 100, "end_ms": 300}, {"start_ms": 200, "end_ms": 500}]
     assert [(span.left, span.width) for span in timeline(timed)] == [(0, 50), (25, 75)]
     assert [(span.left, span.width) for span in timeline([*timed, {}])] == [(0, 40), (40, 60), (100, 0)]
+
+
+def test_a_coding_agents_step_is_named_by_its_command_or_its_files():
+    steps = [{"tool": "Bash", "command": "pytest", "paths": ["a"]}, {"tool": "Edit", "paths": ["a", "b"]}, {}]
+    assert [span.subject for span in timeline(steps)] == ["pytest", "a, b", ""]
 
 
 def test_a_run_keeps_its_figures_and_its_rows_until_an_erasure(both):

@@ -4,6 +4,7 @@ import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from urllib.parse import quote
 
 import click
 
@@ -11,6 +12,7 @@ from afterwit.cli.options import command
 from afterwit.cli.output import Console
 from afterwit.client import links
 from afterwit.core.errors import RunError
+from afterwit.core.scope import Scope
 from afterwit.workflows.workspace import Workspace
 
 
@@ -24,13 +26,21 @@ def ui(console: Console, port: int, no_browser: bool) -> None:
     workspace = Workspace(None, console.scope)
     click.get_current_context().call_on_close(workspace.close)
     if link := links.find(workspace):
-        console.show({"url": link.server}, f"This project lives on a team server. Its dashboard is at {link.server}")
+        url = _on_server(link)
+        console.show({"url": url}, f"This project lives on a team server. Its dashboard is at {url}")
         console.note("If it asks you to sign in, `afterwit login --browser-link` prints a link for that.")
         if not no_browser:
-            webbrowser.open(link.server)
+            webbrowser.open(url)
         return
     with _listening(port) as listener:
         _serve(console, workspace, listener, browser=not no_browser)
+
+
+def _on_server(link: links.Link) -> str:
+    """Without the org, the server finds the project by its name, if a path can hold that."""
+    if link.org:
+        return f"{link.server}/p/{Scope(link.org, link.project).project_id}/"
+    return link.server if "/" in link.project else f"{link.server}/p/{quote(link.project)}/"
 
 
 def _listening(port: int) -> socket.socket:

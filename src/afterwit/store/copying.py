@@ -18,13 +18,14 @@ PROJECT, BACKUP = "project dump", "backup"
 _ROWS_AT_ONCE = 200
 _OWN_STATE = ("live_version", "playbook_clock", "feedback_clock", "experiment", "task")
 _CONTENT = (schema.versions, schema.episodes, schema.prompts, schema.experiments)
+_TALLIES = (schema.charting.tallies, schema.charting.tallied, schema.charting.verdicts)
 
 
 def project_tables() -> list[Table]:
     """A project's content. What belongs to the place where it is kept stays there, and so does what is derived."""
     modules = (schema.access, schema.operations)
     local = {table for module in modules for table in vars(module).values() if isinstance(table, Table)}
-    local |= {schema.orgs, schema.quotas, schema.vectors, schema.job_steps, schema.spending}
+    local |= {schema.orgs, schema.quotas, schema.vectors, schema.job_steps, schema.spending, *_TALLIES}
     return [table for table in schema.metadata.sorted_tables if table not in local]
 
 
@@ -41,6 +42,8 @@ def load_project(
     """Whatever project the rows name, they go into that of `tx`. `settings` picks those that may come along."""
     if any(tx.rows(tx.select(table, literal(1)).limit(1)) for table in _CONTENT):
         raise InputError("That project is not empty, and nothing was changed. Choose a new one.")
+    for table in _TALLIES:
+        tx.delete(table)
     counts: Counter[str] = Counter()
     with _refusals(PROJECT):
         for table, rows in dumps.decoded(PROJECT, lines, project_tables()):

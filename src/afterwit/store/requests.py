@@ -1,6 +1,6 @@
 """Jobs that a caller leaves for a worker: their arguments, progress and result."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -50,6 +50,13 @@ def page(tx: Transaction, kinds: tuple[str, ...], status: Status | None, limit: 
         query = query.where(tuple_(jobs.c.created_at, jobs.c.id) < (report(tx, after).created_at, after))
     ordered = query.order_by(jobs.c.created_at.desc(), jobs.c.id.desc())
     return [Report(**row._asdict()) for row in tx.rows(ordered.limit(limit))]
+
+
+def running(tx: Transaction, kinds: Collection[str], since: str) -> list[Report]:
+    """Those heard from after `since`. A request that a worker has taken up shows as the job that it started."""
+    query = _query(tx).where(jobs.c.kind.in_(kinds), jobs.c.status == "running", jobs.c.updated_at > since)
+    found = [Report(**row._asdict()) for row in tx.rows(query.where(jobs.c.arguments.is_(None)))]
+    return sorted(found, key=lambda job: job.created_at)
 
 
 def arguments(tx: Transaction, job: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func
 
-from afterwit.store import projects, schema, spending, traces
+from afterwit.store import calls, echoes, projects, schema, spending, traces
 from afterwit.store.schema import episodes, feedback
 from afterwit.store.schema.charting import tallied, tallies, verdicts
 from afterwit.store.scope import Transaction
@@ -30,23 +30,28 @@ class Place(NamedTuple):
     spent_until: str = ""
 
 
-def place(tx: Transaction) -> Place:
+def place(tx: Transaction) -> Place | None:
     rows = tx.rows(tx.select(tallied, *(tallied.c[name] for name in Place._fields)))
-    return Place(*rows[0]) if rows else Place()
+    return Place(*rows[0]) if rows else None
 
 
 def behind(tx: Transaction, settled: str) -> bool:
     at, state = place(tx), projects.state(tx)
-    return at[:2] != (state.feedback_clock, state.erasures) or bool(_spent(tx, at.spent_until, settled, 1))
+    return not at or at[:2] != (state.feedback_clock, state.erasures) or bool(_spent(tx, at.spent_until, settled, 1))
 
 
 def advance(tx: Transaction, settled: str) -> bool:
     """Take in one batch, so that writers do not wait long, with spending up to `settled`. True if more may wait."""
     at, state = place(tx), projects.state(tx)
+    if not at:
+        at = Place()
+        calls.note_earlier(tx)
     if at.erasures != state.erasures:
+        _judge(tx, echoes.orphans(tx))
         _recount(tx)
     clock = min(state.feedback_clock, at.feedback_clock + BATCH)
-    _judge(tx, at.feedback_clock, clock)
+    heard = tx.select(feedback, feedback.c.episode_id).where(feedback.c.number.between(at.feedback_clock + 1, clock))
+    _judge(tx, {row[0] for row in tx.rows(heard)})
     runs = _spent(tx, at.spent_until, settled, BATCH)
     _add(tx, _entries(runs), (HOUR, DAY))
     reached = Place(clock, state.erasures, runs[-1].created_at if runs else at.spent_until)
@@ -75,7 +80,7 @@ def span(tx: Transaction, start: str) -> tuple[str, str] | None:
 
 def unsettled(tx: Transaction) -> list[Entry]:
     """The spending that is too recent to be in the tallies."""
-    until = place(tx).spent_until
+    until = (place(tx) or Place()).spent_until
     return _entries(run for run in spending.since(tx, until) if run.created_at > until)
 
 
@@ -86,6 +91,7 @@ def _entries(runs: Iterable[spending.Spent]) -> list[Entry]:
         for measure, amount in {
             "calls": run.usage.get("calls", 0),
             "tokens": sum(count for name, count in run.usage.items() if name.endswith("_tokens")),
+            "unmetered": run.usage.get("calls_without_usage", 0),
             "cost": run.usage.get("cost") or 0,
             "unpriced": int(run.usage.get("cost") is None),
         }.items()
@@ -101,17 +107,19 @@ def _spent(tx: Transaction, after: str, until: str, limit: int) -> list[spending
     return [spending.Spent(*row) for row in tx.rows(query.where(table.c.created_at <= min(last, until)))]
 
 
-def _judge(tx: Transaction, after: int, until: int) -> None:
+def _judge(tx: Transaction, heard: set[str]) -> None:
     """An episode whose feedback was revised moves from one tally to the other."""
-    heard = tx.select(feedback, feedback.c.episode_id).where(feedback.c.number > after, feedback.c.number <= until)
-    wanted = {row[0] for row in tx.rows(heard)}
+    circles = echoes.circles(tx, heard)
+    wanted = heard.union(*circles)
     traffic = (episodes.c.source != "train").label("traffic")
     now = tx.select(episodes, episodes.c.id.label("episode_id"), traces.status(tx).label("status"), traffic)
-    new = tx.rows_among(now.add_columns(episodes.c.created_at), episodes.c.id, wanted)
-    old = tx.rows_among(tx.select(verdicts), verdicts.c.episode_id, wanted)
-    tx.insert(verdicts, (row._asdict() for row in new), replacing=("status",))
-    moves = ((row, sign) for sign, rows in ((-1, old), (1, new)) for row in rows)
-    _add(tx, [(row.status, row.created_at, sign) for row, sign in moves if row.traffic and row.status in OUTCOMES])
+    found = tx.rows_among(now.add_columns(episodes.c.created_at), episodes.c.id, wanted)
+    repeats = echoes.among(tx, circles, {row.episode_id: row.status for row in found})
+    new = [row._asdict() | ({"status": echoes.ECHO} if row.episode_id in repeats else {}) for row in found]
+    old = [row._asdict() for row in tx.rows_among(tx.select(verdicts), verdicts.c.episode_id, wanted)]
+    tx.insert(verdicts, new, replacing=("status",))
+    moves = ((row, sign) for sign, rows in ((-1, old), (1, new)) for row in rows if row["traffic"])
+    _add(tx, [(row["status"], row["created_at"], sign) for row, sign in moves if row["status"] in OUTCOMES])
 
 
 def _recount(tx: Transaction) -> None:

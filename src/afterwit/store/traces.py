@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Text, case, cast, func, select, tuple_
 
 from afterwit.core.credit import METRIC, SUCCESS_FROM
+from afterwit.store.echoes import is_echo
 from afterwit.store.schema import episodes, feedback, jobs, outputs, revisions, texts
 from afterwit.store.schema.charting import verdicts
 from afterwit.store.scope import Condition, Query, Transaction
@@ -54,7 +55,7 @@ def page(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | N
 def every(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | None = None) -> list[Found]:
     """As `page`, with the searches that have no trace, and by `id`, `session` and `status` alone.
 
-    A status is found through `verdicts`, so the tallies must be up to date.
+    A status, and an episode that repeats another, are found through `verdicts`, so the tallies must be up to date.
     """
     by_verdict = wanted.status and not (wanted.id or wanted.session)
     table, key = (verdicts, verdicts.c.episode_id) if by_verdict else (episodes, episodes.c.id)
@@ -67,6 +68,8 @@ def every(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | 
             query = query.where(column == value)
     if not (by_verdict or wanted.id):
         query = query.where(_has_own_output(tx, wanted).is_not(False))
+    if not (by_verdict or wanted.id or wanted.session):
+        query = query.where(~is_echo(tx, key))
     if after:
         query = query.where(time <= after[0], tuple_(time, key) < after)
     return [Found(*row) for row in tx.rows(query.order_by(time.desc(), key.desc()).limit(limit))]

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy import func
+
 from afterwit.core import ids
 from afterwit.core.errors import NotFoundError
 from afterwit.store.schema import jobs
@@ -36,6 +38,13 @@ def listed(tx: Transaction, limit: int, offset: int = 0) -> list[Kept]:
     """Newest first."""
     query = _query(tx).order_by(trainings.c.created_at.desc()).limit(limit).offset(offset)
     return [_kept(row, {}) for row in tx.rows(query)]
+
+
+def unrecorded(tx: Transaction) -> int:
+    """Runs that ended in a store of format 1, which kept only their jobs."""
+    kept = tx.select(trainings, trainings.c.job_id).where(trainings.c.job_id == jobs.c.id)
+    query = tx.select(jobs, func.count()).where(jobs.c.kind == "train", jobs.c.status != "running", ~kept.exists())
+    return int(tx.scalar(query))
 
 
 def get(tx: Transaction, job: str) -> Kept:

@@ -102,15 +102,16 @@ def _over_time(
     points: Sequence[tuple[datetime, Estimate]], low: float, high: float, written: Callable[[float], str]
 ) -> tuple[list[Mark], list[Tick]]:
     first, last, label = points[0][0], points[-1][0], _labeller([time for time, _ in points])
-    marks = []
+    marks = {}
     for time, each in points:
         y, top, bottom = (round(100 - place(value, low, high), 2) for value in (each.mean, each.high, each.low))
         note = f"{label(time)}: {written(each.mean)} ({written(each.low)} to {written(each.high)}), of {each.count:,}"
-        marks.append(Mark(place(time.timestamp(), first.timestamp(), last.timestamp()), y, top, bottom, note))
+        x = place(time.timestamp(), first.timestamp(), last.timestamp())
+        marks[round(x * 2)] = Mark(x, y, top, bottom, note)  # of a burst of readings, the last stands for all
     shown = _spaced(MOST_LABELS) if last > first else [0]
     times = [first + (last - first) * step / (MOST_LABELS - 1) for step in shown]
     across = {label(time): place(time.timestamp(), first.timestamp(), last.timestamp()) for time in reversed(times)}
-    return marks, [Tick(at, text) for text, at in reversed(across.items())]
+    return list(marks.values()), [Tick(at, text) for text, at in reversed(across.items())]
 
 
 def _labeller(times: Sequence[datetime]) -> Callable[[datetime], str]:

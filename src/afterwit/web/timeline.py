@@ -12,6 +12,8 @@ LEAST_WIDTH = 0.6
 
 class Span(NamedTuple):
     name: str
+    subject: str
+    """What a coding agent ran, or else the files that it touched."""
     failed: bool
     duration_ms: float | None
     left: float
@@ -28,10 +30,16 @@ def timeline(steps: Sequence[Mapping[str, Any]]) -> list[Span]:
         starts = [sum(length or 0 for length in lengths[:at]) for at in range(len(steps))]
     first = min(starts, default=0)
     last = max((start + (length or 0) for start, length in zip(starts, lengths, strict=True)), default=0)
+    last = max(last, first + 1)  # steps that took no time stand at the start
     spans = []
     for step, start, length in zip(steps, starts, lengths, strict=True):
         left, right = (place(time, first, last) for time in (start, start + (length or 0)))
         width = 0 if length is None else max(LEAST_WIDTH, round(right - left, 2))
         name = call.tool if (call := call_in(step)) else "Step"
-        spans.append(Span(name, failed(step), length, min(left, 100 - width), width, step))
+        spans.append(Span(name, _subject(step), failed(step), length, min(left, 100 - width), width, step))
     return spans
+
+
+def _subject(step: Mapping[str, Any]) -> str:
+    named = step.get("command") or step.get("paths") or ""
+    return ", ".join(map(str, named)) if isinstance(named, list) else str(named)

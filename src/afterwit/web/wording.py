@@ -1,6 +1,7 @@
 """Numbers, times and names as a page writes them."""
 
 import json
+import re
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from afterwit.core.lessons import Lesson
 
 MOST_SHOWN = 20_000
+_UNSEEN = re.compile(r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
 
 
 def percent(share: float) -> str:
@@ -43,27 +45,35 @@ def dollars(cost: float | None) -> str:
 def duration(ms: float | None) -> str:
     if ms is None:
         return ""
+    if ms < 1:
+        return "<1 ms"
     return f"{ms:.0f} ms" if ms < 1_000 else f"{ms / 1_000:.1f} s" if ms < 120_000 else f"{ms / 60_000:,.0f} min"
 
 
 def when(stored: str) -> str:
     time = datetime.fromisoformat(stored).astimezone(UTC)
-    return f"{time.day} {time:%b, %H:%M}" if time.year == datetime.now(UTC).year else f"{time.day} {time:%b %Y}"
+    year = "" if time.year == datetime.now(UTC).year else f" {time.year}"
+    return f"{time.day} {time:%b}{year}, {time:%H:%M}"
 
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
+def revealed(text: str) -> str:
+    """A model reads characters that a browser hides, or obeys by reordering the text. A person must see the same."""
+    return _UNSEEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+
+
 def brief(text: str, width: int = 160) -> str:
     line = " ".join(text[: 4 * width].split())
-    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+    return revealed(line if len(line) <= width else line[: width - 1].rstrip() + "…")
 
 
 def shown(value: Any, most: int = MOST_SHOWN) -> str:
     """Any JSON value as text, of a size that a browser can lay out."""
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
-    return text if len(text) <= most else f"{text[:most]}\n… and {len(text) - most:,} more characters"
+    return revealed(text if len(text) <= most else f"{text[:most]}\n… and {len(text) - most:,} more characters")
 
 
 def said(lesson: Lesson) -> str:
@@ -88,6 +98,7 @@ FILTERS = {
         duration,
         when,
         spaced,
+        revealed,
         brief,
         shown,
         said,

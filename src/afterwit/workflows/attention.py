@@ -1,18 +1,28 @@
 """What needs a person, without reading the whole playbook: the review queue by pages, and all else that is amiss."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from afterwit.core import anchors
 from afterwit.store import catalogue as stored
-from afterwit.store import lessons
+from afterwit.store import lessons, requests
 from afterwit.workflows import anchoring, catalogue, review, toolwatch
 from afterwit.workflows.catalogue import Catalogue
+from afterwit.workflows.diary import SILENT_AFTER
 from afterwit.workflows.leafing import Leaf, leaf_of
 from afterwit.workflows.review import Waiting
 from afterwit.workflows.traces import REFLECT
 from afterwit.workflows.workspace import Workspace
 
 MOST_COUNTED = 1_000
+WORK = {
+    "train": "Training",
+    "eval": "Scoring a table",
+    "predict": "Answering a table",
+    "optimize": "Optimising a prompt",
+    "bootstrap": "Reading the repository",
+    REFLECT: "Learning from traces",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +50,13 @@ def attention(workspace: Workspace) -> Attention:
             failed_traces=stored.jobs_up_to(tx, REFLECT, "failed", MOST_COUNTED),
             tripped=[each.tool for each in tools if each.breaker not in (None, "closed")],
         )
+
+
+def running(workspace: Workspace) -> dict[str, requests.Report]:
+    """The latest job of each kind of work that goes on, under its name. One that has gone silent is left out."""
+    since = (datetime.now(UTC) - SILENT_AFTER).isoformat(timespec="microseconds")
+    with workspace.store.read() as tx:
+        return {WORK[job.kind]: job for job in requests.running(tx, WORK, since)}
 
 
 def queue(workspace: Workspace, number: int) -> Leaf[Waiting]:

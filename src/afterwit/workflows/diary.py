@@ -14,13 +14,12 @@ from afterwit.learning.report import VERDICTS, Changed
 from afterwit.models import Usage
 from afterwit.stats import Estimate
 from afterwit.store import trainings
-from afterwit.workflows.runs import Run
+from afterwit.workflows.runs import WRITE_SECONDS, Run
 from afterwit.workflows.workspace import Workspace
 
 if TYPE_CHECKING:
     from afterwit.workflows.train import TrainingReport
 
-WRITE_SECONDS = 2
 SILENT_AFTER = timedelta(minutes=15)
 REFUSALS_KEPT = 50
 
@@ -133,6 +132,11 @@ def entries(workspace: Workspace, limit: int, offset: int = 0) -> list[Entry]:
     """Newest first, without their words."""
     with workspace.store.read() as tx:
         return [_entry(kept) for kept in trainings.listed(tx, limit, offset)]
+
+
+def unrecorded(workspace: Workspace) -> int:
+    with workspace.store.read() as tx:
+        return trainings.unrecorded(tx)
 
 
 def entry(workspace: Workspace, job: str) -> Entry:

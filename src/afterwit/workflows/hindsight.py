@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from afterwit.core.calls import milliseconds
+from afterwit.core.calls import duration, milliseconds
 from afterwit.core.credit import earned
 from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import InputError, NotFoundError
@@ -208,7 +208,8 @@ def _duration(steps: Sequence[Any]) -> int | None:
         given = (milliseconds(step, name) for step in steps if isinstance(step, dict))
         return [time for time in given if time is not None]
 
-    starts, ends, durations = times("start_ms"), times("end_ms"), times("duration_ms")
+    starts, ends = times("start_ms"), times("end_ms")
+    durations = [took for step in steps if isinstance(step, dict) and (took := duration(step)) is not None]
     return round(max(ends) - min(starts)) if starts and ends else round(sum(durations)) if durations else None
 
 

@@ -1,6 +1,7 @@
 """One piece of work that calls models: its clients, its budget, and the job that lets it resume."""
 
 import json
+import time
 from collections.abc import AsyncIterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -32,7 +33,7 @@ from afterwit.models.specs import PROVIDERS
 from afterwit.recall import Allowance, Index
 from afterwit.redaction import Redactor
 from afterwit.settings import ROLES, Settings
-from afterwit.store import jobs, spending
+from afterwit.store import jobs, requests, spending
 from afterwit.store.database import fenced
 from afterwit.store.jobs import Job, Steps
 from afterwit.workflows import browse
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
     from afterwit.workflows.forecast import Approve
 
 PLUGIN_THREADS = 8
+WRITE_SECONDS = 2
+"""Between notes of a job's progress, which the dashboard shows."""
 
 
 class _Forgetful(dict[str, str]):
@@ -66,6 +69,8 @@ class _Replies:
 
     def put(self, key: str, value: str) -> None:
         reply = json.loads(value)
+        if self.redact(reply["thoughts"]) != reply["thoughts"]:  # a provider refuses thoughts that were edited
+            reply["thoughts"] = ""
         self.memo.put(f"{self.role} {key}", json.dumps(reply | {"text": self.redact(reply["text"])}))
 
 
@@ -201,7 +206,8 @@ class Run:
             job = replace(job, status="running", attempts=job.attempts + 1, error=None)
             jobs.save(tx, job)
         underway = Underway(job.id, job.attempts, job.created_at, Steps(store, job))
-        self.memo = underway.steps
+        self.memo, watcher = underway.steps, self.progress
+        self.progress = self._noting(job.id, watcher)
         try:
             yield underway
             job = replace(job, status="stopped" if underway.rows_left else "done")
@@ -210,8 +216,22 @@ class Run:
             job = replace(job, status="stopped" if stopped else "failed", error=self.redact(first_line(error)))
             raise
         finally:
+            self.progress = watcher
             with store.write() as tx:
                 jobs.save(tx, job)
+
+    def _noting(self, job: str, watcher: Progress) -> Progress:
+        noted = time.monotonic()
+
+        def note(stage: str, done: int, total: int) -> None:
+            nonlocal noted
+            watcher(stage, done, total)
+            if time.monotonic() - noted >= WRITE_SECONDS:
+                with self.workspace.store.write(synced=False) as tx:
+                    requests.note(tx, job, progress={"stage": stage, "done": done, "total": total})
+                noted = time.monotonic()
+
+        return note
 
     @cached_property
     def _endpoint(self) -> object:

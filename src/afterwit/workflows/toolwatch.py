@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from afterwit.store import calls
 from afterwit.store.calls import Made
+from afterwit.workflows import trends
 from afterwit.workflows.workspace import Workspace
 
 FAILURES_SHOWN = 10
@@ -33,8 +34,9 @@ class Watch:
 
 
 def watch(workspace: Workspace) -> Watch:
+    trends.catch_up(workspace)
     with workspace.store.read() as tx:
-        latest = calls.latest(tx)
+        latest = calls.latest(tx, once=True)
     by_tool = defaultdict(list)
     for made in latest:
         by_tool[made.call.tool].append(made)

@@ -18,6 +18,7 @@ SETTLED_AFTER = timedelta(minutes=2)
 """Machines' clocks differ, so spending may still arrive with a time this old."""
 LENGTHS = {MINUTE: timedelta(minutes=1), HOUR: timedelta(hours=1), DAY: timedelta(days=1)}
 MOST_PERIODS = 240
+COUNTS = ("calls", "tokens", "unpriced", "unmetered")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,10 @@ class Success:
 
     points: list[tuple[datetime, Estimate]]
     overall: Estimate | None = None
+    halves: tuple[Estimate, Estimate] | None = None
+    """The earlier and the later half of the outcomes, as near as the points divide them."""
     change: Estimate | None = None
-    """The later half of the outcomes less the earlier, as near as the points divide them."""
+    """The later less the earlier."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Spend:
     cost: float
     unpriced: int
     """Runs whose cost is not known, and is not in `cost`."""
+    unmetered: int
+    """Calls that reported no tokens."""
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -73,15 +78,17 @@ def success(workspace: Workspace, start: datetime) -> Success:
     points = [(time, Tally(group.total(), group["success"])) for time, group in sorted(groups.items())]
     sums = list(accumulate((tally for _, tally in points), lambda a, b: Tally(a.size + b.size, a.total + b.total)))
     whole = sums[-1]
-    early = min(sums[:-1], key=lambda part: abs(2 * part.size - whole.size), default=None)
-    change = early and gap(early, Tally(whole.size - early.size, whole.total - early.total))
-    return Success([(time, share(tally)) for time, tally in points], share(whole), change)
+    shares = [(time, share(tally)) for time, tally in points]
+    if not (early := min(sums[:-1], key=lambda part: abs(2 * part.size - whole.size), default=None)):
+        return Success(shares, share(whole))
+    late = Tally(whole.size - early.size, whole.total - early.total)
+    return Success(shares, share(whole), (share(early), share(late)), gap(early, late))
 
 
 def spend(workspace: Workspace, start: datetime, end: datetime) -> Spend:
     grain = _grain(end - start, HOUR)
     with workspace.store.read() as tx:
-        entries = tallies.since(tx, ("calls", "tokens", "cost", "unpriced"), grain, start.isoformat())
+        entries = tallies.since(tx, (*COUNTS, "cost"), grain, start.isoformat())
         entries += tallies.unsettled(tx)
     first = _time(start.isoformat()[:grain])
     width = _width(end - first, grain, MOST_POINTS + 1)
@@ -91,7 +98,7 @@ def spend(workspace: Workspace, start: datetime, end: datetime) -> Spend:
             totals[measure] += amount
             bars[bar] += amount * (measure == "tokens")
     over_time = [(first + bar * width, tokens) for bar, tokens in enumerate(bars)]
-    return Spend(over_time, int(totals["calls"]), int(totals["tokens"]), totals["cost"], int(totals["unpriced"]))
+    return Spend(over_time, cost=totals["cost"], **{name: int(totals[name]) for name in COUNTS})
 
 
 def _settled() -> str:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from fastapi import Response
 
+from afterwit.core.steps import outage_in
 from afterwit.store.traces import Filter
 from afterwit.web.pages.frame import new_router, show
 from afterwit.web.timeline import timeline
@@ -29,7 +30,9 @@ def episodes(
 @router.get("/episode")
 def episode(viewer: Viewing, id: str) -> Response:
     detail, story = dossier.episode(viewer.workspace, id)
-    return show(viewer, "episode", detail=detail, story=story, spans=timeline(detail.steps))
+    return show(
+        viewer, "episode", detail=detail, story=story, spans=timeline(detail.steps), outage=outage_in(detail.steps)
+    )
 
 
 @router.get("/tools")

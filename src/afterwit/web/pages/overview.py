@@ -27,6 +27,7 @@ def overview(viewer: Viewing, window: Literal["24h", "7d", "30d", "1y"] = "30d")
         success=trends.success(workspace, start),
         spend=trends.spend(workspace, start, now),
         needs=attention.attention(workspace),
+        running=attention.running(workspace),
         most=attention.MOST_COUNTED,
         runs=diary.entries(workspace, RUNS_SHOWN),
         impact=impact.last_known(workspace),

@@ -15,7 +15,8 @@ router = new_router()
 @router.get("/training")
 def runs(viewer: Viewing, page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> Response:
     found = diary.entries(viewer.workspace, PER_PAGE + 1, (page - 1) * PER_PAGE)
-    return show(viewer, "runs", runs=found[:PER_PAGE], more=len(found) > PER_PAGE, page=page)
+    earlier = diary.unrecorded(viewer.workspace)
+    return show(viewer, "runs", runs=found[:PER_PAGE], more=len(found) > PER_PAGE, page=page, earlier=earlier)
 
 
 @router.get("/training/{key}")
