@@ -1,6 +1,7 @@
 import asyncio
 import json
 import runpy
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -190,3 +191,27 @@ def test_the_model_comes_from_the_environment(monkeypatch):
         "Bearer sesame",
         0.3,
     )
+
+
+def test_the_next_run_takes_back_what_a_killed_one_left_live(home, tmp_path):
+    async def freeze(seconds):
+        """What a kill now would leave. A run that starts meanwhile must leave this one's experiment alone."""
+        left.texts, left.scores, left.running = list(store.texts), [[5.0], []], True
+        shutil.copytree(home, tmp_path / "left")
+        await refused(store)
+        assert (store.running, store.texts[-1]) == (True, f"{OLD} 1.1!")
+        raise KeyError
+
+    async def refused(backend):
+        with pytest.raises(InputError, match="not deployed"):
+            await ExperimentManagerAgent().run(TASK, tools=backend.tools, context={"candidate": "x"})
+
+    store, left, other = Store(0), Store(0), Store(0)
+    with pytest.raises(KeyError):
+        run(store, clock=Clock(sleep=freeze), wait_minutes=5, min_sample_size=10_000)
+    assert list(home.rglob("*.json")) == []
+    shutil.copytree(tmp_path / "left", home, dirs_exist_ok=True)
+    other.texts, other.running = ["Another backend's welcome"], True
+    for backend in (other, left, left):
+        asyncio.run(refused(backend))
+    assert (left.texts, left.running, other.running) == ([OLD, f"{OLD} 1.1!", OLD], False, True)

@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from afterwit.core.attempts import Attempt
 from afterwit.core.errors import RunError, first_line
 from afterwit.experiments import Metric
 from afterwit.experiments.plan import check_range
+from afterwit.optimization import unfinished
 from afterwit.optimization.backend import Backend, Served, Totals
 from afterwit.optimization.config import Config
 from afterwit.optimization.evidence import SAMPLES_EACH, Observation, overview
@@ -95,19 +96,39 @@ async def experiment(backend: Backend, config: OnlineConfig, text: str, attempt:
     baseline = await backend.served()
     metric, before = await _metric(backend, baseline, config)
     decision = Decision("unproven", "It was interrupted.", text)
-    try:
-        version = await backend.create_version(text)
-        inherited = await backend.totals(baseline.prompt_id, version, metric.name)
-        name = await backend.create_experiment(baseline, version, config.canary_weight)
-        decision = replace(decision, version=version, experiment_id=name)
-        if inherited.count and inherited == before:
-            decision = replace(decision, reason="Too little evidence: get_metrics says the same of both versions.")
-        else:
-            watch = _Watch(backend, config, metric, baseline, shared_alpha(config.alpha, attempt), clock)
-            decision = await watch.until_decided(decision, before, inherited)
-    finally:
-        live = await asyncio.shield(_wind_up(backend, config, baseline, decision))
+
+    def noted() -> dict[str, object]:
+        return {"baseline": asdict(baseline), "decision": asdict(decision)}
+
+    with unfinished.noting(backend.slug, noted()) as note:
+        try:
+            version = await backend.create_version(text)
+            inherited = await backend.totals(baseline.prompt_id, version, metric.name)
+            name = await backend.create_experiment(baseline, version, config.canary_weight)
+            decision = replace(decision, version=version, experiment_id=name)
+            note.write(noted())
+            if inherited.count and inherited == before:
+                decision = replace(decision, reason="Too little evidence: get_metrics says the same of both versions.")
+            else:
+                watch = _Watch(backend, config, metric, baseline, shared_alpha(config.alpha, attempt), clock)
+                decision = await watch.until_decided(decision, before, inherited)
+                note.write(noted())
+        finally:
+            live = await asyncio.shield(_wind_up(backend, config, baseline, decision))
     return replace(decision, live=live)
+
+
+async def recover(backend: Backend, config: OnlineConfig) -> None:
+    """Wind up what a killed process left. Another backend may have a prompt of this name, so what is live must fit."""
+    for note in unfinished.abandoned(backend.slug):
+        fields, served = note.read(), await backend.served()
+        baseline, decision = Served(**fields["baseline"]), Decision(**fields["decision"])
+        as_before = (served.version_id, served.text) == (baseline.version_id, baseline.text)
+        if served.prompt_id == baseline.prompt_id and (as_before or served.text.strip() == decision.candidate):
+            try:
+                await _wind_up(backend, config, baseline, decision)
+            finally:
+                note.remove()
 
 
 class OnlineLab:

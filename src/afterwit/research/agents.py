@@ -52,6 +52,8 @@ class Agent(ABC, Generic[Output]):
         llm = llm_config if isinstance(llm_config, LLMConfig) else LLMConfig(model=llm_config)
         seconds = self.config.tool_timeout_seconds
         async with open_session(input, llm, tools, context or {}, self.required_tools, seconds) as session:
+            if set(WRITES) <= set(self.required_tools):
+                await online.recover(session.backend, self.config)
             result = await self._work(session)
         usage = {"usage": session.meter.usage.to_dict()}
         return replace(result, tool_calls_made=len(session.tool_calls), metadata=usage)
