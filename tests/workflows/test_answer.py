@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from afterwit import InputError, NotFoundError, RunError, ScriptedModel
+from afterwit import InputError, NotFoundError, Project, RunError, ScriptedModel
 from afterwit.models import Reply, TransientError
 from tests.learning.depot import PARTS, pupil, rows, rule, write_csv
 
@@ -107,3 +107,17 @@ def test_a_secret_in_an_agents_error_is_not_written_out(project):
 def test_an_output_that_cannot_be_written_is_refused_before_any_call(project, tmp_path, output):
     with pytest.raises(InputError):
         project.predict([{"text": "a"}], tmp_path / output, model=ScriptedModel([]))
+
+
+@pytest.mark.parametrize(
+    ("answers", "kept"), [(["no", "yes"] * 10, ("no", "yes")), (list("abcdefghijklmnopqrst"), None)]
+)
+def test_adapting_keeps_the_task_once_its_answers_show_labels(answers, kept):
+    model = ScriptedModel(lambda request: answers[int(request.messages[-1].content.split()[-1])])
+    with Project.open("test", model=model) as project:
+        for number, answer in enumerate(answers):
+            assert project.task is None
+            project.adapt(f"Question {number}", answer)
+        assert (project.task and project.task.labels) == kept
+        project.ask("Once more 1")
+    assert ("one of these labels" in model.requests[-1].system) == bool(kept)
