@@ -80,3 +80,13 @@ def test_erase_asks_first(cli, home):
     assert files_holding(home, "quokka")
     assert cli.json("erase", "--user", "ada", "--yes") == {"episodes": 1, "lessons": []}
     assert files_holding(home, "quokka") == []
+
+
+def test_a_trace_can_take_its_branch_and_commit_from_the_repository(cli):
+    git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"]
+    subprocess.run([*git, "init", "-q", "-b", "topic"], check=True)
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
+    stored = cli.json("learn", "--task", "Deploy", "--success", "--git-context", "--timeout", 5000)["trace_id"]
+    cli.json("learn", "--task", "Deploy", "--success", "--git-context", "--git-branch", "other")
+    assert [trace["id"] for trace in cli.json("traces", "list", "--branch", "topic")["traces"]] == [stored]
+    assert subprocess.getoutput("git rev-parse HEAD") in cli.text("traces", "get", stored, "--json")

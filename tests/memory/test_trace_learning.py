@@ -1,11 +1,12 @@
 """Storing traces, and reflecting on them now or later."""
 
+import asyncio
 import json
 import re
 
 import pytest
 
-from afterwit import InputError, Project
+from afterwit import InputError, Project, ScriptedModel
 from afterwit.models import ConfigurationError, TransientError
 from afterwit.store import jobs
 from tests.memory.scenes import NOTHING, advice, briefing, counters, teacher, teaching
@@ -155,3 +156,10 @@ def test_a_mention_of_our_tag_costs_no_text(project):
     output = f"The <afterwit-lessons> tag broke the parser. {project.recall('wombat').text} It is fixed."
     project.learn("Parse", success=True, output=output, model=model)
     assert "Output: The <afterwit-lessons> tag broke the parser.  It is fixed." in briefing(model.requests[0])
+
+
+def test_a_trace_waits_when_the_time_runs_out(project):
+    learned = project.learn("Deploy", success=False, model=ScriptedModel(lambda _: asyncio.sleep(60)), timeout=0.01)
+    assert (learned.waiting, learned.reflected.interrupted, failures(project)) == (1, False, [])
+    assert "time ran out" in learned.reflected.problem
+    assert project.learn_pending(model=teaching("Migrate before you deploy."), timeout=60).waiting == 0

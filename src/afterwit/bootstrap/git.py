@@ -47,6 +47,13 @@ def abandoned(folder: Path, evidence: str) -> bool:
     return key.isalnum() and _git(folder, "merge-base", "--is-ancestor", key, "HEAD", allowed=None).returncode == 1
 
 
+def head(folder: Path) -> dict[str, str]:
+    """As a trace's `git` names them. A detached HEAD has no branch, and a new repository no commit."""
+    branch = _git(folder, "branch", "--show-current").stdout.strip()
+    commit = _git(folder, "rev-parse", "--verify", "--quiet", "HEAD", allowed=(0, 1)).stdout.strip()
+    return {name: value for name, value in (("commit_hash", commit), ("branch", branch)) if value}
+
+
 def tracks(folder: Path, name: str) -> bool:
     return not _git(folder, "ls-files", "--error-unmatch", "--", name, allowed=None).returncode
 

@@ -44,13 +44,17 @@ def _one_outcome(context: click.Context, option: click.Parameter, given: tuple[b
     click.option(
         "--untrusted", is_flag=True, default=None, help="It holds a stranger's text, so its lessons wait for review."
     ),
-    click.option("--git-commit", metavar="HASH"),
-    click.option("--git-branch", metavar="NAME"),
+    click.option("--git-commit", metavar="HASH", help="Kept with the trace."),
+    click.option("--git-branch", metavar="NAME", help="Kept with the trace, for `traces list --branch`."),
+    click.option("--git-context", is_flag=True, default=None, help="Read both from this repository."),
     click.option("--example", is_flag=True, help="Also serve a successful output as a worked example."),
     click.option("--transcript", type=click.Path(path_type=Path), help="A trace as JSON, or many as JSON Lines."),
     click.option("--stdin", is_flag=True, help="Read that JSON from standard input."),
     click.option("--reflect/--no-reflect", default=True, help="Ask the model now, or let the trace wait."),
     click.option("--pending", is_flag=True, help="Reflect on the traces that wait or have failed."),
+    click.option(
+        "--timeout", type=click.IntRange(0, 10**9), metavar="MS", help="Then stop asking, and let traces wait."
+    ),
     click.option("--verbosity", type=click.Choice(["compact", "detailed"]), default="detailed"),
     setting_options(*_SETTINGS),
 )
@@ -60,6 +64,7 @@ def learn(console: Console, pending: bool, reflect: bool, example: bool, verbosi
     So a pinned search with no applied ids earns cold. Without a model, feedback still counts, and the trace waits.
     """
     settings = {name: given.pop(name) for name in _SETTINGS}
+    settings["timeout"] = (milliseconds := given.pop("timeout")) and milliseconds / 1000
     if pending and any(value is not None for value in (given | {"stdin": given["stdin"] or None}).values()):
         raise InputError("--pending takes no new trace. Run the two commands one after the other.")
     if pending:
@@ -93,8 +98,9 @@ def erase(console: Console, yes: bool, **target: str | None) -> None:
 
 def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenTrace]:
     """Flags fill in, or override, what a file says."""
-    git = {"commit_hash": flags.pop("git_commit"), "branch": flags.pop("git_branch")}
-    flags |= {"session_id": flags.pop("pin_session"), "git": {k: v for k, v in git.items() if v} or None}
+    named = {"commit_hash": flags.pop("git_commit"), "branch": flags.pop("git_branch")}
+    git = (_head() if flags.pop("git_context") else {}) | {name: value for name, value in named.items() if value}
+    flags["session_id"] = flags.pop("pin_session")
     given = {name: value for name, value in flags.items() if value is not None}
     if transcript and stdin:
         raise InputError("Give --transcript or --stdin, not both.")
@@ -102,10 +108,17 @@ def _traces(transcript: Path | None, stdin: bool, **flags: Any) -> list[WrittenT
         given |= {"score": None} if "success" in given else {}
         text = read_text(transcript) if transcript else read_stdin()
         written = read_traces(text, str(transcript or "standard input"))
-        return [checked_trace(trace.model_dump() | given, "The command") for trace in written]
+        merged = (trace.model_dump() | given | {"git": (trace.git or {}) | git or None} for trace in written)
+        return [checked_trace(trace, "The command") for trace in merged]
     if "task" not in given or "success" not in given:
         raise InputError("Give --task with --success or --failure, or a file of traces with --transcript.")
-    return [checked_trace(given, "The command")]
+    return [checked_trace(given | {"git": git or None}, "The command")]
+
+
+def _head() -> dict[str, str]:
+    from afterwit.bootstrap.git import head
+
+    return head(Path.cwd())
 
 
 def _summary(learned: Learned) -> str:

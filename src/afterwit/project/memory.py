@@ -9,6 +9,7 @@ from typing import Any
 from afterwit.core.episodes import OUTCOME
 from afterwit.exchange import read_text
 from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
+from afterwit.experiments.plan import check_range
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
 from afterwit.recall import graph
@@ -134,7 +135,7 @@ class Memory(Opened):
     ) -> Learned:
         """As `record`, for the searches of `episode` or `session` if any, and then draw new lessons from the trace.
 
-        Without a model, or with `reflect=False`, the trace waits for `learn_pending`.
+        Without a model, with `reflect=False`, or after `timeout` seconds, the trace waits for `learn_pending`.
         Lessons from a trace that is `untrusted`, or that names a `user`, wait for review.
         """
         outcome = Outcome(
@@ -175,9 +176,10 @@ class Memory(Opened):
 
     async def alearn_pending(self, **settings: Any) -> Learned:
         """Reflect on the traces that wait, and try again those that failed."""
+        timeout = _timeout(settings)
         async with Run(self._workspace, settings) as run:
             run.model("reflector")
-            return await learn.learn(run, [], reflecting=True, retry_failed=True)
+            return await learn.learn(run, [], reflecting=True, retry_failed=True, timeout=timeout)
 
     def erase(self, *, episode: str | None = None, lesson: str | None = None, user: str | None = None) -> Erased:
         """Destroy an episode, a lesson or an end user's episodes, with all that was derived from them, for good."""
@@ -191,8 +193,9 @@ class Memory(Opened):
         return [Neighbour(index.lessons[row].id, index.credit(row).reward) for row in rows]
 
     async def _learn(self, traces: Sequence[Trace], reflect: bool, settings: Mapping[str, Any]) -> Learned:
+        timeout = _timeout(settings := dict(settings))
         async with Run(self._workspace, settings) as run:
-            return await learn.learn(run, traces, reflecting=reflect)
+            return await learn.learn(run, traces, reflecting=reflect, timeout=timeout)
 
     aneighbors = awaitable(neighbors)
     asearch = awaitable(search)
@@ -202,3 +205,11 @@ class Memory(Opened):
     learn = blocking(alearn)
     learn_traces = blocking(alearn_traces)
     learn_pending = blocking(alearn_pending)
+
+
+def _timeout(settings: dict[str, Any]) -> float | None:
+    """It comes among the settings, since it too concerns only a model on this machine."""
+    timeout: float | None = settings.pop("timeout", None)
+    if timeout is not None:
+        check_range("timeout", timeout, 0)
+    return timeout

@@ -64,11 +64,13 @@ class Learned:
         }
 
 
-async def learn(run: Run, traces: Sequence[Trace], *, reflecting: bool, retry_failed: bool = False) -> Learned:
+async def learn(
+    run: Run, traces: Sequence[Trace], *, reflecting: bool, retry_failed: bool = False, timeout: float | None = None
+) -> Learned:
     """The traces are stored first, so no trouble with a model can lose them."""
     run.kind = "learn"
     recorded = store_traces(run.workspace, traces)
-    reflected = await reflect(run, retry_failed=retry_failed) if reflecting else Reflected()
+    reflected = await reflect(run, retry_failed=retry_failed, timeout=timeout) if reflecting else Reflected()
     with run.workspace.store.read() as tx:
         waiting = jobs.counts(tx)[REFLECT, "pending"]
     return Learned(recorded, reflected, waiting, run.meter.usage)

@@ -1,5 +1,6 @@
 """Working through the traces that wait for a model."""
 
+import asyncio
 import time
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
@@ -54,10 +55,12 @@ class Reflected:
         return Counter(change.kind for change in self.changes)
 
 
-async def reflect(run: Run, *, retry_failed: bool, seconds: float | None = None) -> Reflected:
+async def reflect(
+    run: Run, *, retry_failed: bool, seconds: float | None = None, timeout: float | None = None
+) -> Reflected:
     """An outage or a spent budget leaves traces waiting. One that cannot be reflected on is set aside as failed.
 
-    After `seconds`, no new batch is started.
+    After `seconds`, no new batch is started. After `timeout` seconds, the one in hand is given up too, and waits.
     """
     done, store = Reflected(), run.workspace.store
     if not (model := run.settings.model or run.settings.reflector_model):
@@ -74,9 +77,16 @@ async def reflect(run: Run, *, retry_failed: bool, seconds: float | None = None)
         if not batch:
             continue
         just_served, counted = done.traces > counted, done.traces
+        limit = asyncio.timeout(None if timeout is None else started + timeout - time.monotonic())
         try:
-            plan.extendleft(await _learn(run, batch, done))
+            async with limit:
+                plan.extendleft(await _learn(run, batch, done))
         except BaseException as error:
+            if limit.expired() and isinstance(error, TimeoutError):
+                with store.write() as tx:
+                    jobs.put_back(tx, jobs.held(tx, batch), None)
+                done.problem = "The time ran out. `afterwit learn --pending` goes on."
+                break
             with store.write() as tx:
                 plan.extendleft(_after(tx, error, run.redact(first_line(error)), batch, done, just_served=just_served))
             if not isinstance(error, Exception):
