@@ -209,3 +209,13 @@ async def test_a_lent_tools_exception_reaches_the_client_without_its_secrets(pro
         async with connected(project, lent=Lent(kernel)) as call:
             with pytest.raises(RefusedError, match=r"app:\[secret\]@db"):
                 await call("look")
+
+
+async def test_calls_that_spend_share_the_daily_budget():
+    model = teaching("Pay refunds above $50 only after approval.")
+    with Project.open("test", model=model, daily_tokens=6_000) as project:
+        async with connected(project, "spend") as call:
+            replies = [await call("ace_learn", task=f"Refund ${n} " + "now " * 500, success=False) for n in range(8)]
+        assert replies[0]["analysis_performed"]
+        assert ("daily_tokens" in replies[-1]["problem"], replies[-1]["learning_queued"]) == (True, True)
+        assert (await project.alearn_pending()).waiting == 0  # a person's own run is not held to it

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -36,6 +37,13 @@ class Access:
             if self._project is None:
                 self._project = self._opener()
             return self._project
+
+    def budget(self) -> AbstractContextManager[None]:
+        if "spend" not in self.powers:
+            return nullcontext()
+        from afterwit.workflows.runs import within_daily_budget
+
+        return within_daily_budget()
 
     def close(self) -> None:
         with self._lock:

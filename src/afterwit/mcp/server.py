@@ -121,7 +121,8 @@ class _Handlers:
     def _call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
         function, typed = self._own[name]
         try:
-            reply = function(**typed.check(arguments))
+            with self._access.budget():
+                reply = function(**typed.check(arguments))
             return reply if isinstance(reply, str) else self._access.pages.first(reply), False
         except AfterwitError as error:
             message = str(error)

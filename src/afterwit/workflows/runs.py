@@ -2,9 +2,10 @@
 
 import json
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -28,15 +29,14 @@ from afterwit.learning.plugins import Function, Plugins, identity
 from afterwit.learning.reflector import Reflector
 from afterwit.learning.scoring import Progress, Scorer, silent
 from afterwit.learning.screening import Screen
-from afterwit.models import BudgetError, Client, Limits, Memo, Meter, Model, open_model
-from afterwit.models.specs import PROVIDERS
+from afterwit.models import BudgetError, Client, Limits, Memo, Meter, Model
 from afterwit.recall import Allowance, Index
 from afterwit.redaction import Redactor
-from afterwit.settings import ROLES, Settings
+from afterwit.settings import ROLES
 from afterwit.store import jobs, requests, spending
 from afterwit.store.database import fenced
 from afterwit.store.jobs import Job, Steps
-from afterwit.workflows import browse
+from afterwit.workflows import browse, roles
 from afterwit.workflows.daily import DailyBudget
 from afterwit.workflows.vectors import RememberingEmbedder
 from afterwit.workflows.workspace import Workspace
@@ -47,6 +47,17 @@ if TYPE_CHECKING:
 PLUGIN_THREADS = 8
 WRITE_SECONDS = 2
 """Between notes of a job's progress, which the dashboard shows."""
+_UNWATCHED = ContextVar("unwatched", default=False)
+
+
+@contextmanager
+def within_daily_budget() -> Iterator[None]:
+    """For runs that a model asks for. Each has its own limits, but nobody is there to limit their number."""
+    token = _UNWATCHED.set(True)
+    try:
+        yield
+    finally:
+        _UNWATCHED.reset(token)
 
 
 class _Forgetful(dict[str, str]):
@@ -108,9 +119,9 @@ class Run:
         self.kind = "ask"
         self.workspace = workspace
         chosen = workspace.settings(overrides)
-        self.settings = chosen = _unattended(chosen) if unattended else chosen
+        self.settings = chosen = roles.for_background(chosen) if unattended else chosen
         self.redact = workspace.redactor(chosen)
-        self.daily = DailyBudget(workspace, chosen) if unattended else None
+        self.daily = DailyBudget(workspace, chosen) if unattended or _UNWATCHED.get() else None
         self.meter = Meter(Limits(chosen.max_calls, chosen.max_tokens, chosen.max_cost), self.daily)
         self.allowance = Allowance(chosen.rule_tokens, chosen.example_tokens, chosen.examples)
         self.embedder = RememberingEmbedder(workspace.store, open_embedder(chosen.embedder))
@@ -142,7 +153,7 @@ class Run:
         spec = getattr(self.settings, f"{role}_model", None) or self.settings.model
         key = spec if isinstance(spec, str) else id(spec)
         if key not in self._models:
-            self._models[key] = _open(spec, self.settings) if spec is None or isinstance(spec, str) else spec
+            self._models[key] = roles.opened(spec, self.settings) if spec is None or isinstance(spec, str) else spec
         return self._models[key]
 
     def client(self, role: str) -> Client:
@@ -249,29 +260,3 @@ class Run:
         if task.metric == "custom":
             raise InputError("This project is scored by a function of yours. Pass it again as the metric.")
         return Judge(self.client("judge"), task) if task.metric == "judge" else free_metric(task)
-
-
-def _unattended(chosen: Settings) -> Settings:
-    """Without a background model there is none at all, whatever else is set."""
-    model = chosen.background_model
-    helpers: dict[str, Any] = {f"{role}_model": model for role in ROLES}
-    return replace(chosen, model=model and (chosen.model or model), **helpers)
-
-
-def _open(spec: str | None, chosen: Settings) -> Model:
-    """The address, key and headers serve every role, except one that names another provider."""
-    main = chosen.model if isinstance(chosen.model, str) else spec
-    shared = _provider(spec) == _provider(main) or not (spec or "").startswith(tuple(f"{p}:" for p in PROVIDERS))
-    return open_model(
-        spec,
-        base_url=chosen.base_url if shared else None,
-        api_key=chosen.api_key if shared else None,
-        headers=chosen.headers if shared else None,
-        temperature=chosen.temperature,
-        max_tokens=chosen.reply_tokens,
-    )
-
-
-def _provider(spec: str | None) -> str:
-    prefix = (spec or "").partition(":")[0]
-    return prefix if prefix in PROVIDERS else "openai"
