@@ -133,7 +133,7 @@ def test_any_workbook(data):
         parts = {name: re.split(r'([<>"])', book.read(name).decode()) for name in book.namelist()}
     for name in data.draw(st.lists(st.just(SHEET) | st.sampled_from(list(parts)), max_size=3)):
         values = [place for place, piece in enumerate(parts[name]) if piece.replace(".", "").isalnum()]
-        place = data.draw(st.sampled_from(values) | st.integers(0, len(parts[name]) - 1))
+        place = data.draw(st.sampled_from(values or [0]) | st.integers(0, len(parts[name]) - 1))
         parts[name][place] = data.draw(st.sampled_from(XML.split()) | cells)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as book:
         for name, pieces in parts.items():

@@ -3,7 +3,7 @@
 import pytest
 
 from afterwit import NotFoundError
-from tests.memory.scenes import counters
+from tests.memory.scenes import counters, files_holding
 
 
 @pytest.fixture
@@ -92,3 +92,17 @@ def test_an_unknown_id_is_an_error_that_names_it(project, uploads, fields, messa
     with pytest.raises(NotFoundError, match=message):
         report(project, "Fix it", **fields)
     assert counters(project, uploads) == {}
+
+
+def test_sessions_and_keys_that_are_emails_are_stored_as_hashes_and_still_join(project, uploads, home):
+    project.create_prompt("reply", "Answer the customer.")
+    searches = [project.recall("uploads", session=f"{name}@example.com").id for name in ("ada", "bob")]
+    resolved = project.resolve("reply", key="ada@example.com")
+    assert project.learn("Fix it", success=True, session="bob@example.com").recorded[0].episode == searches[1]
+    assert set(project.feedback(key="ada@example.com", success=True).episodes) == {searches[0], resolved.id}
+    assert [trace.id for trace in project.traces(session="bob@example.com").traces] == searches[1:]
+    assert project.pinned("ada@example.com").searches[0].id == searches[0]
+    for name, score in (("ada", 1), ("bob", 0)):
+        project.record(searches[1], score=score, key=f"{name}@example.com")
+    assert sorted(item.score for item in project.trace(searches[1]).feedback) == [0, 1, 1]
+    assert files_holding(home, "@example.com") == []

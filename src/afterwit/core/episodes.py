@@ -1,18 +1,18 @@
 """What happened on one task, and what was said about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
-from afterwit.core.text import digest
+from afterwit.core.text import MAX_NAME_LENGTH, digest, is_name
 
 OUTCOME = "outcome"
 VOTE = "vote on "
 """With a lesson's id, the key of a vote. Having its own, it neither replaces an outcome nor is replaced by one."""
-MAX_NAME_LENGTH = 200
+_HIDDEN = "hidden-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +135,21 @@ def user_key(user: str | None) -> str | None:
 
 
 def session_name(session: str | None) -> str | None:
-    if session is not None and not (0 < len(session.strip()) <= MAX_NAME_LENGTH and session.isprintable()):
+    if session is not None and not is_name(session):
         raise InputError(f"A session needs an id of 1 to {MAX_NAME_LENGTH} printable characters.")
     return session
+
+
+def discreet(name: str, redact: Callable[[str], str]) -> str:
+    """A session or key as it is stored. One that redaction would change becomes a hash, so that two stay two."""
+    hashed = name.startswith(_HIDDEN) and len(name) == len(spellings("")[1]) and name[len(_HIDDEN) :].isalnum()
+    return name if hashed or redact(name) == name else spellings(name)[1]
+
+
+def kept_session(session: str | None, redact: Callable[[str], str]) -> str | None:
+    return (name := session_name(session)) and discreet(name, redact)
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """Both ways in which a session may be stored, since the settings may have changed meanwhile."""
+    return name, _HIDDEN + digest("session", name)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from afterwit.core import ids, triggers
 from afterwit.core.errors import InputError
-from afterwit.core.text import digest, fold
+from afterwit.core.text import MAX_NAME_LENGTH, digest, fold
 from afterwit.core.triggers import Triggers
 
 Kind = Literal["rule", "example"]
@@ -17,7 +17,6 @@ SECTIONS = ("strategies_and_hard_rules", "useful_code_snippets", "troubleshootin
 DEFAULT_SECTION = SECTIONS[0]
 EXAMPLES_SECTION = "examples"
 MAX_RULE_LENGTH = 20_000
-MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

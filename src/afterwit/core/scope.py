@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from afterwit.core.errors import InputError
-from afterwit.core.text import digest
-
-MAX_NAME_LENGTH = 200
+from afterwit.core.text import MAX_NAME_LENGTH, digest, is_name
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Scope:
 
     def __post_init__(self) -> None:
         for what, name in (("org", self.org), ("project", self.project)):
-            if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+            if not is_name(name):
                 raise InputError(f"The {what} needs a name of 1 to {MAX_NAME_LENGTH} printable characters.")
 
     @cached_property

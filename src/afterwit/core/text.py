@@ -4,6 +4,8 @@ import hashlib
 import json
 import unicodedata
 
+MAX_NAME_LENGTH = 200
+
 
 def estimate_tokens(text: str) -> int:
     """A tokenizer-free estimate: a token per 3.5 bytes of UTF-8, which is a little high for English."""
@@ -27,6 +29,14 @@ def clip(text: str, tokens: int) -> str:
 def fold(text: str) -> str:
     """The form in which two texts count as the same: letter case and spacing do not matter."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def is_name(text: object) -> bool:
+    return isinstance(text, str) and bool(text.strip()) and len(text) <= MAX_NAME_LENGTH and text.isprintable()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def digest(*parts: object) -> str:

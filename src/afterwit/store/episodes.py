@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, Holdout, Output, Selected, Serving
+from afterwit.core.episodes import Episode, Holdout, Output, Selected, Serving, spellings
 from afterwit.store import calls
 from afterwit.store.schema import episodes, exposures, outputs, servings
 from afterwit.store.schema.holdouts import holdouts
@@ -136,7 +136,7 @@ def parts(tx: Transaction, firsts: Iterable[str]) -> dict[str, str]:
 def in_session(tx: Transaction, session: str) -> list[str]:
     """The searches that were pinned to a session, oldest first."""
     query = tx.select(episodes, episodes.c.id, episodes.c.created_at, episodes.c.source)
-    rows = tx.rows(query.where(episodes.c.session == session))
+    rows = tx.rows(query.where(episodes.c.session.in_(spellings(session))))
     return [row.id for row in sorted(rows, key=lambda row: row.created_at) if row.source == "recall"]
 
 

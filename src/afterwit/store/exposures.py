@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from afterwit.core.episodes import Episode
+from afterwit.core.episodes import Episode, spellings
 from afterwit.store.experiments import PLAYBOOK
 from afterwit.store.schema import episodes, exposures, feedback
 from afterwit.store.scope import Record, Transaction
@@ -23,7 +23,8 @@ def under_key(tx: Transaction, key: str) -> list[str]:
     """The first episode of each prompt, and the first search, that a caller's own key was given to."""
     query = tx.select(episodes, episodes.c.id, episodes.c.created_at, exposures.c.slug)
     query = query.outerjoin(exposures, tx.on(exposures, exposures.c.episode_id == episodes.c.id))
-    rows = sorted(tx.rows(query.where(episodes.c.session == key)), key=lambda row: row.created_at, reverse=True)
+    query = query.where(episodes.c.session.in_(spellings(key)))
+    rows = sorted(tx.rows(query), key=lambda row: row.created_at, reverse=True)
     return list({row.slug or PLAYBOOK: row.id for row in rows}.values())
 
 

@@ -4,9 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Text, case, cast, func, select, tuple_
+from sqlalchemy import ColumnElement, Table, Text, case, cast, func, select, tuple_
 
 from afterwit.core.credit import METRIC, SUCCESS_FROM
+from afterwit.core.episodes import spellings
 from afterwit.store.echoes import is_echo
 from afterwit.store.schema import episodes, feedback, jobs, outputs, revisions, texts
 from afterwit.store.schema.charting import verdicts
@@ -37,9 +38,11 @@ def page(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | N
     """Newest first. `after` is the time and id of the previous page's last trace."""
     judged = status(tx)
     query = tx.select(episodes, episodes.c.created_at, episodes.c.id, judged).where(_has_own_output(tx, wanted))
-    for name in ("id", "source", "session"):
+    for name in ("id", "source"):
         if (value := getattr(wanted, name)) is not None:
             query = query.where(episodes.c[name] == value)
+    if wanted.session is not None:
+        query = query.where(episodes.c.session.in_(spellings(wanted.session)))
     if wanted.status:
         query = query.where(judged == wanted.status)
     if wanted.start:
@@ -48,8 +51,13 @@ def page(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | N
         query = query.where(episodes.c.created_at < wanted.before)
     if after:
         query = query.where(tuple_(episodes.c.created_at, episodes.c.id) < after)
-    query = query.order_by(episodes.c.created_at.desc(), episodes.c.id.desc()).limit(limit)
+    query = query.order_by(_time(episodes, wanted).desc(), episodes.c.id.desc()).limit(limit)
     return [Found(*row) for row in tx.rows(query)]
+
+
+def _time(table: Table, wanted: Filter) -> ColumnElement[str]:
+    """Joining "" keeps SQLite on the index by session. It would otherwise walk every episode in the order of time."""
+    return table.c.created_at + "" if wanted.session else table.c.created_at
 
 
 def every(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | None = None) -> list[Found]:
@@ -60,12 +68,13 @@ def every(tx: Transaction, wanted: Filter, limit: int, after: tuple[str, str] | 
     by_verdict = wanted.status and not (wanted.id or wanted.session)
     table, key = (verdicts, verdicts.c.episode_id) if by_verdict else (episodes, episodes.c.id)
     judged = verdicts.c.status if by_verdict else status(tx)
-    # Joining "" keeps SQLite on the index by session. It would otherwise walk every episode in the order of time.
-    time = table.c.created_at + "" if wanted.session else table.c.created_at
+    time = _time(table, wanted)
     query = tx.select(table, table.c.created_at, key, judged)
-    for column, value in ((key, wanted.id), (episodes.c.session, wanted.session), (judged, wanted.status)):
+    for column, value in ((key, wanted.id), (judged, wanted.status)):
         if value:
             query = query.where(column == value)
+    if wanted.session:
+        query = query.where(episodes.c.session.in_(spellings(wanted.session)))
     if not (by_verdict or wanted.id):
         query = query.where(_has_own_output(tx, wanted).is_not(False))
     if not (by_verdict or wanted.id or wanted.session):

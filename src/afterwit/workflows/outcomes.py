@@ -9,11 +9,12 @@ from typing import Any
 
 from afterwit.core import ids
 from afterwit.core.credit import SUCCESS_FROM, Credit, earned
-from afterwit.core.episodes import MAX_NAME_LENGTH, OUTCOME, VOTE, Episode, Feedback, Output
+from afterwit.core.episodes import OUTCOME, VOTE, Episode, Feedback, Output, discreet
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
 from afterwit.core.lessons import EXAMPLES_SECTION, Change, Lesson
 from afterwit.core.steps import outage_in
+from afterwit.core.text import MAX_NAME_LENGTH, is_name
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, lessons, playbook, projects
@@ -66,7 +67,7 @@ class Outcome:
             comment=str(comment or ""),
             steps=steps if isinstance(steps, list) else [steps] if steps else [],
             details=details,
-            key=redact(self.key),
+            key=discreet(self.key, redact),
         )
 
     def _check(self) -> None:
@@ -76,7 +77,7 @@ class Outcome:
                 raise InputError(f"Give `{name}` as a list of lesson ids.")
         if both := set(self.helpful) & set(self.harmful):
             raise InputError(f"The lesson '{min(both)}' cannot be voted both helpful and harmful.")
-        if not (isinstance(self.key, str) and 0 < len(self.key) <= MAX_NAME_LENGTH and self.key.isprintable()):
+        if not is_name(self.key):
             raise InputError(f"Feedback needs a key of 1 to {MAX_NAME_LENGTH} printable characters.")
 
 

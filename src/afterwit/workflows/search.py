@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from afterwit.coldstart import spool
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, Serving, session_name, user_key
+from afterwit.core.episodes import Episode, Serving, kept_session, user_key
 from afterwit.core.injection import marked, without_injected
 from afterwit.core.text import estimate_tokens
 from afterwit.impact.withholding import Lots
@@ -125,11 +125,11 @@ def recall(
         input=query.text,
         source="recall",
         version=version,
-        session=session_name(session),
+        session=kept_session(session, workspace.redactor(chosen, traffic=True)),
         user=user_key(user),
         details={"intent": query.intent} if query.intent else {},
     )
-    drawn = lots(workspace, chosen, episode.session, random)
+    drawn = lots(workspace, chosen, session, random)
     if trial := _trial(workspace, episode):
         treated, enrols = trial.arm.treated, True
         tried = workspace.playbook(chosen, trial.candidate)[1] if treated or trial.affected_only else index

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, Output, session_name, user_key
+from afterwit.core.episodes import Episode, Output, kept_session, user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.prompts import render
 from afterwit.prompts.templates import as_text
@@ -56,13 +56,14 @@ def resolve(
     texts = {name: as_text(value) for name, value in values.items()}
     if len(message) + sum(map(len, texts.values())) > MOST_INPUT_CHARACTERS:
         raise InputError(f"The input and the variables may hold {MOST_INPUT_CHARACTERS:,} characters in all.")
-    kept, message = workspace.redactor(traffic=True).deep([texts, message])
+    redact = workspace.redactor(traffic=True)
+    kept, message = redact.deep([texts, message])
     with workspace.store.write() as tx:
         now = ids.now()
         episode = Episode(
             input=message or "\n".join(f"{name}: {text}" for name, text in kept.items()),
             source=SOURCE,
-            session=session_name(None if key is None else str(key)),
+            session=kept_session(None if key is None else str(key), redact),
             user=user_key(user),
             created_at=now,
         )
