@@ -28,7 +28,7 @@ def waiting(folder: Path) -> dict[Path, Episode]:
             found[path] = Episode.from_dict(json.loads(path.read_bytes()))
         except FileNotFoundError:
             continue
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, AttributeError):
             path.replace(path.with_suffix(".damaged"))
     return found
 
