@@ -10,6 +10,7 @@ from afterwit.cli import options
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, count, table
 from afterwit.core.triggers import described
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson, Version
@@ -31,7 +32,7 @@ _filters = options.together(
 )
 def patterns(console: Console, retired: bool, version: int | None, **filters: Any) -> None:
     """The signed number is a lesson's reward: successes less failures, weighted by how surely it played a part."""
-    found = console.project().lessons(status="retired" if retired else "live", version=version, **filters)
+    found = console.part(parts.Browsing).lessons(status="retired" if retired else "live", version=version, **filters)
     nothing = "No lesson matches." if retired else _nothing(filters)
     listed = [pattern.to_dict() for pattern in found] if console.json else []
     console.show({"patterns": listed, "count": len(found)}, lambda: by_section(found) or nothing)
@@ -43,7 +44,7 @@ def patterns(console: Console, retired: bool, version: int | None, **filters: An
     _filters,
 )
 def top(console: Console, limit: int, **filters: Any) -> None:
-    found = console.project().top(limit, **filters)
+    found = console.part(parts.Browsing).top(limit, **filters)
     rows = [(f"{item.credit.reward:+.2f}", item.id, item.section, said(item)) for item in found]
     listed = [pattern.to_dict() for pattern in found]
     console.show({"top_patterns": listed, "count": len(found)}, table(rows) or _nothing(filters))
@@ -55,7 +56,7 @@ def top(console: Console, limit: int, **filters: Any) -> None:
 )
 def domains(console: Console, min_patterns: int) -> None:
     """A domain is a label that `search` and `patterns` can filter by."""
-    sizes = console.project().domains(min_patterns=min_patterns)
+    sizes = console.part(parts.Browsing).domains(min_patterns=min_patterns)
     named = [{"name": name, "count": size} for name, size in sizes.items() if name is not None]
     console.show(
         {"domains": named, "total_domains": len(named), "total_patterns": sum(sizes.values())},
@@ -68,10 +69,10 @@ def domains(console: Console, min_patterns: int) -> None:
 def history(console: Console, lesson: str | None) -> None:
     """With a LESSON id, it shows what wrote each revision, and why."""
     if lesson is None:
-        versions = console.project().history()
+        versions = console.part(parts.Browsing).history()
         console.show({"versions": [asdict(item) for item in versions]}, lambda: table(map(_version, versions)) or EMPTY)
         return
-    revisions = console.project().revisions(lesson)
+    revisions = console.part(parts.Browsing).revisions(lesson)
     rows = [
         (f"v{item.version}", when(item.updated_at), item.source, item.status, said(item) + _why(item))
         for item in revisions
@@ -86,7 +87,7 @@ def history(console: Console, lesson: str | None) -> None:
 )
 def diff(console: Console, old: int | None, new: int | None) -> None:
     """NEW is by default the live version, and OLD the one before it."""
-    found = console.project().diff(old, new)
+    found = console.part(parts.Browsing).diff(old, new)
     marked = [("-", lesson) for lesson in found.removed]
     marked += [pair for before, after in found.changed for pair in (("-", before), ("+", after))]
     marked += [("+", lesson) for lesson in found.added]

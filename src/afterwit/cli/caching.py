@@ -5,6 +5,7 @@ import click
 from afterwit.cli.browsing import said, when
 from afterwit.cli.options import command, command_group
 from afterwit.cli.output import Console, brief, table
+from afterwit.project import parts
 
 
 @command_group("cache")
@@ -23,7 +24,7 @@ def recall(console: Console, session: str) -> None:
 
     Lessons appear as they are now, and only if they are still live. Pins do not expire.
     """
-    found = console.project().pinned(session)
+    found = console.part(parts.Overview).pinned(session)
     searches = table((when(search.created_at), search.id, brief(search.input)) for search in found.searches)
     lessons = table((item.id, f"log id {found.log_id(item.id)}", said(item)) for item in found.lessons)
     console.show(found.to_dict(), f"{searches}\n\n{lessons or 'They showed no lesson that is still live.'}")
@@ -35,5 +36,5 @@ def clear(console: Console, vectors: bool) -> None:
 
     No lesson, trace or pinned search is lost.
     """
-    console.project().clear_cache(vectors=vectors)
+    console.part(parts.Overview).clear_cache(vectors=vectors)
     console.show({"cleared": True}, "The index was dropped, and the rewards were counted again. Nothing was lost.")

@@ -13,6 +13,7 @@ from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError
 from afterwit.core.patterns import fields_of
 from afterwit.files import read_stdin, read_text
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson
@@ -86,7 +87,7 @@ def restore(console: Console, ids: tuple[str, ...], **given: Any) -> None:
 )
 def merge(console: Console, ids: tuple[str, ...], content: str | None) -> None:
     """Keep the first lesson, and retire the others."""
-    project = console.project()
+    project = console.part(parts.Playbook)
     before = project.version
     kept = project.merge(ids, content)
     _report(console, [kept], project.version if project.version != before else None)
@@ -112,7 +113,7 @@ def _apply(
         document = parse_json(read_text(file), str(file))
     else:
         document = parse_json(read_stdin(), "Standard input") if stdin else parse_json(bullets or "", "--bullets")
-    edited = console.project().delta(action, document, **with_triggers(flags))
+    edited = console.part(parts.Playbook).delta(action, document, **with_triggers(flags))
     _report(console, edited.lessons, edited.version)
 
 

@@ -7,6 +7,7 @@ import click
 from afterwit.cli.options import command, together
 from afterwit.cli.output import Console
 from afterwit.files import read_stdin
+from afterwit.project import parts
 
 _ON = {
     "paths": ("GLOB", "It applies when a file like this is edited."),
@@ -42,7 +43,7 @@ def with_triggers(flags: dict[str, Any]) -> dict[str, Any]:
 def add(console: Console, text: str, **fields: Any) -> None:
     """With - as TEXT, it is read from standard input."""
     text = read_stdin() if text == "-" else text
-    lesson = console.project().add(text, **with_triggers(fields))
+    lesson = console.part(parts.Playbook).add(text, **with_triggers(fields))
     console.note_redaction(text, lesson.content)
     console.show({"id": lesson.id, "content": lesson.content, "section": lesson.section}, lesson.id)
 
@@ -50,14 +51,14 @@ def add(console: Console, text: str, **fields: Any) -> None:
 @command("rollback", click.argument("version", type=click.IntRange(0), required=False))
 def rollback(console: Console, version: int | None) -> None:
     """Without VERSION, it undoes the last change. Nothing is deleted: any version can be served again."""
-    live = console.project().rollback(version)
+    live = console.part(parts.Playbook).rollback(version)
     console.show({"version": live}, f"Version {live} is live.")
 
 
 @command("clear", click.option("--yes", "-y", "--confirm", is_flag=True, help="Do not ask."))
 def clear(console: Console, yes: bool) -> None:
     """The project also forgets its task, so another can be trained into it."""
-    project = console.project()
+    project = console.part(parts.Playbook)
     console.confirm(f"Empty the playbook of {project.name}?", "Nothing was cleared.", yes=yes)
     former = project.clear()
     console.show({"cleared": True, "former_version": former}, f"Cleared. `afterwit rollback {former}` brings it back.")

@@ -12,6 +12,7 @@ from afterwit.cli.output import Console, count, table
 from afterwit.cli.prompting import number
 from afterwit.core.errors import InputError
 from afterwit.experiments import Plan
+from afterwit.project import parts
 from afterwit.workflows.experiment import Experiment
 
 _id = click.argument("name", metavar="ID")
@@ -59,7 +60,7 @@ def start(
     **options: Any,
 ) -> None:
     """Try a version of the prompt SLUG, or with no SLUG of the playbook, against the live one."""
-    project, named = console.project(), (item.partition("=") for item in guardrail)
+    project, named = console.part(parts.Experimenting), (item.partition("=") for item in guardrail)
     options["guardrails"] = {name: number(name, text) if text else None for name, _, text in named}
     outlook = project.plan_experiment(slug, **options)
     if dry_run:
@@ -73,7 +74,7 @@ def start(
 @command("list", group=experiment)
 def list_experiments(console: Console) -> None:
     """List the experiments, newest first."""
-    found = console.project().experiments()
+    found = console.part(parts.Experimenting).experiments()
     text = table((item.id, _subject(item), item.status, item.verdict, count(item.users, "user")) for item in found)
     console.show({"experiments": [item.to_dict() for item in found]}, text or "No experiments yet.")
 
@@ -81,31 +82,31 @@ def list_experiments(console: Console) -> None:
 @command("show", _id, group=experiment)
 def show(console: Console, name: str) -> None:
     """Show the evidence and the verdict."""
-    _show(console, console.project().experiment(name))
+    _show(console, console.part(parts.Experimenting).experiment(name))
 
 
 @command("pause", _id, group=experiment)
 def pause(console: Console, name: str) -> None:
     """Serve everyone the live version for now."""
-    _show(console, console.project().pause_experiment(name))
+    _show(console, console.part(parts.Experimenting).pause_experiment(name))
 
 
 @command("resume", _id, group=experiment)
 def resume(console: Console, name: str) -> None:
     """Go on, with each user in the same arm as before."""
-    _show(console, console.project().resume_experiment(name))
+    _show(console, console.part(parts.Experimenting).resume_experiment(name))
 
 
 @command("conclude", _id, group=experiment)
 def conclude(console: Console, name: str) -> None:
     """End it, and keep the live version."""
-    _show(console, console.project().conclude_experiment(name))
+    _show(console, console.part(parts.Experimenting).conclude_experiment(name))
 
 
 @command("approve", _id, group=experiment)
 def approve(console: Console, name: str) -> None:
     """Promote a candidate that has won and waits."""
-    _show(console, console.project().approve_experiment(name))
+    _show(console, console.part(parts.Experimenting).approve_experiment(name))
 
 
 @command(
@@ -121,7 +122,7 @@ def approve(console: Console, name: str) -> None:
 def score(console: Console, name: str, **given: Any) -> None:
     """Score a shadow experiment on the live inputs that wait. The model gets no tools."""
     with watched(console, given) as arguments:
-        scored = console.project().score_shadow(name, **arguments)
+        scored = console.part(parts.Experimenting).score_shadow(name, **arguments)
     _show(console, scored)
 
 
@@ -134,7 +135,7 @@ def score(console: Console, name: str, **given: Any) -> None:
 )
 def metric(console: Console, name: str | None, bounds: tuple[float, float], minimize: bool) -> None:
     """Declare a metric, once and for good. With no NAME, list them."""
-    project = console.project()
+    project = console.part(parts.Experimenting)
     found = (
         [project.declare_metric(name, *bounds, "minimize" if minimize else "maximize")] if name else project.metrics()
     )

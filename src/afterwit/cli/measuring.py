@@ -9,6 +9,7 @@ import click
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, brief, count, indented, table
 from afterwit.impact.report import Effect, Impact
+from afterwit.project import parts
 from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
 from afterwit.workflows.why import LessonUsed, Story, ToolUse
 
@@ -38,7 +39,7 @@ MOST_UNPROVEN = 10
 )
 def impact(console: Console, false_discovery_rate: float, window_hours: float, retire: bool, every: bool) -> None:
     """It needs `afterwit tune --measure true`. Look as often as you like: it does not raise the error rate."""
-    found = console.project().impact(
+    found = console.part(parts.Measuring).impact(
         false_discovery_rate=false_discovery_rate, window_hours=window_hours, retire=retire
     )
     console.show(found.to_dict(), lambda: "\n".join(_impact(found, every=every)))
@@ -47,14 +48,14 @@ def impact(console: Console, false_discovery_rate: float, window_hours: float, r
 @command("why", click.argument("episode"))
 def why(console: Console, episode: str) -> None:
     """EPISODE is the id that a search or a resolve gave, or your own key or session for it."""
-    story = console.project().why(episode)
+    story = console.part(parts.Measuring).why(episode)
     console.show(story.to_dict(), lambda: "\n".join(_story(story)))
 
 
 @command("autopilot")
 def autopilot(console: Console) -> None:
     """It needs the settings autopilot and background_model. With no server, run it from cron."""
-    turn = console.project().autopilot()
+    turn = console.part(parts.Measuring).autopilot()
     rows = [
         (
             event.kind.replace("_", " "),

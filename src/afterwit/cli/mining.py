@@ -10,6 +10,7 @@ import click
 from afterwit.cli.options import command, setting_options
 from afterwit.cli.output import Console, brief, count, indented, table
 from afterwit.core.errors import InputError
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.workflows.backfill import Backfilled
@@ -52,7 +53,7 @@ def backfill(console: Console, hosts: tuple[str, ...], again: bool, reflect: boo
 )
 def insights(console: Console, days: float | None, limit: int) -> None:
     """A mistake is an error that a command gave, or a correction of yours. A task repeats one if an earlier held it."""
-    found = console.project().insights(limit=limit, days=days)
+    found = console.part(parts.Coding).insights(limit=limit, days=days)
     console.show(asdict(found), "\n\n".join([*_rates(found), *_mistakes(found)]))
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar, cast
 
 import click
 
@@ -14,8 +14,10 @@ from afterwit.core.errors import InputError
 
 if TYPE_CHECKING:
     from afterwit.project import Project
+    from afterwit.project.opening import Opened
     from afterwit.workflows.workspace import Workspace
 
+Part = TypeVar("Part", bound="Opened")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -44,19 +46,26 @@ class Console:
         return opened
 
     def project(self, workspace: "Workspace | None" = None) -> "Project":
-        """If the command changes it, the index is brought up to date afterwards, so that no search has to."""
-        from afterwit.client.links import Copied
         from afterwit.project import Project
+
+        return self.part(Project, workspace)
+
+    def part(self, kind: type[Part], workspace: "Workspace | None" = None) -> Part:
+        """The project, as one of the bases of `Project`: importing them all takes longer than most commands do.
+
+        If the command changes it, the index is brought up to date afterwards, so that no search has to.
+        """
+        from afterwit.client.links import Copied
 
         workspace, context = workspace or self.reading(), click.get_current_context()
         if not isinstance(workspace, Copied):
             context.call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
-            return Project(workspace)
+            return kind(workspace)
         from afterwit.project.remote import RemoteProject
 
         remote = context.with_resource(RemoteProject(workspace))
         remote.notify = self.note
-        return remote
+        return cast(Part, remote)
 
     def confirm(self, question: str, otherwise: str, *, yes: bool) -> None:
         if not (yes or agrees(question)):

@@ -13,6 +13,7 @@ from afterwit.cli.output import Console, count, table
 from afterwit.core.attempts import Attempt
 from afterwit.core.errors import InputError
 from afterwit.files import read_stdin, read_text
+from afterwit.project import parts
 from afterwit.prompts import variables
 from afterwit.store.prompts import PromptVersion
 
@@ -49,7 +50,7 @@ def create(console: Console, slug: str, text: str | None, file: Path | None, loc
     """Create a prompt, with version 1 live. With - as TEXT, it is read from standard input."""
     if (text := _text(text, file)) is None:
         raise InputError("Give the prompt's text, or --file.")
-    made = console.project().create_prompt(slug, text, description=description, locked=lock)
+    made = console.part(parts.Prompting).create_prompt(slug, text, description=description, locked=lock)
     console.note_redaction(text, made.text)
     console.show(_fields(made), f"Created {slug}. Version 1 is live.")
 
@@ -57,7 +58,7 @@ def create(console: Console, slug: str, text: str | None, file: Path | None, loc
 @command("list", group=prompt)
 def list_prompts(console: Console) -> None:
     """List the prompts."""
-    found = console.project().prompts()
+    found = console.part(parts.Prompting).prompts()
     text = table((item.slug, f"v{item.live}", item.description) for item in found)
     console.show({"prompts": [asdict(item) for item in found]}, text or "No prompts yet. Try `afterwit prompt create`.")
 
@@ -65,10 +66,10 @@ def list_prompts(console: Console) -> None:
 @command("show", _slug, click.option("--version", type=int, metavar="N", help="Default: the live one."), group=prompt)
 def show(console: Console, slug: str, version: int | None) -> None:
     """Show a prompt's text, versions and recent feedback."""
-    project = console.project()
+    project = console.part(parts.Prompting)
     shown, live = project.prompt(slug, version), project.prompt(slug).number
     history, scores = project.prompt_history(slug), project.prompt_scores(slug)
-    parts = [
+    blocks = [
         shown.text,
         "\n".join(f"Locked: {passage}" for passage in shown.locked),
         table((f"v{v.number}", "live" * (v.number == live), v.created_at[:10], v.source, v.note) for v in history),
@@ -78,7 +79,7 @@ def show(console: Console, slug: str, version: int | None) -> None:
         ),
     ]
     more = {"live": live, "versions": [_fields(item) for item in history], "scores": [asdict(item) for item in scores]}
-    console.show(_fields(shown) | more, "\n\n".join(filter(None, parts)))
+    console.show(_fields(shown) | more, "\n\n".join(filter(None, blocks)))
 
 
 @command(
@@ -94,7 +95,7 @@ def edit(
     console: Console, slug: str, text: str | None, file: Path | None, lock: list[str], unlock: bool, **options: Any
 ) -> None:
     """Add a version, which is not live. With no text and no lock, your editor opens."""
-    project, text = console.project(), _text(text, file)
+    project, text = console.part(parts.Prompting), _text(text, file)
     live = project.prompt(slug)
     if text is None and not (lock or unlock) and sys.stdin.isatty():
         text = click.edit(live.text)
@@ -115,14 +116,14 @@ def edit(
 )
 def diff(console: Console, slug: str, old: int | None, new: int | None) -> None:
     """Compare two versions: by default the newest, and the one that it was made from."""
-    text = console.project().diff_prompt(slug, old, new)
+    text = console.part(parts.Prompting).diff_prompt(slug, old, new)
     console.show({"diff": text}, text or "They are the same.")
 
 
 @command("promote", _slug, click.argument("version", type=int), group=prompt)
 def promote(console: Console, slug: str, version: int) -> None:
     """Put a version live."""
-    project = console.project()
+    project = console.part(parts.Prompting)
     former, live = project.prompt(slug), project.promote_prompt(slug, version)
     _note_new_variables(console, former, live)
     console.show(_fields(live), f"Version {version} is live.")
@@ -136,7 +137,7 @@ def _note_new_variables(console: Console, former: PromptVersion, live: PromptVer
 @command("rollback", _slug, group=prompt)
 def rollback(console: Console, slug: str) -> None:
     """Withdraw the open canary, or else serve the version that was live before."""
-    live = console.project().rollback_prompt(slug)
+    live = console.part(parts.Prompting).rollback_prompt(slug)
     console.show(_fields(live), f"Everyone gets version {live.number}.")
 
 
@@ -152,7 +153,7 @@ def rollback(console: Console, slug: str) -> None:
 )
 def resolve(console: Console, slug: str, **given: Any) -> None:
     """Print the text for one user, and start an episode."""
-    resolved = console.project().resolve(slug, **given)
+    resolved = console.part(parts.Prompting).resolve(slug, **given)
     console.show(asdict(resolved), resolved.text)
     if not console.json:
         console.note(f"Episode {resolved.id}, version {resolved.version}.")
@@ -180,7 +181,9 @@ def log(console: Console, slug: str) -> None:
 )
 def feedback(console: Console, metrics: dict[str, str], **given: Any) -> None:
     """It may come late. The same feedback twice counts once, and a new value replaces the old."""
-    heard = console.project().feedback(metrics={name: number(name, text) for name, text in metrics.items()}, **given)
+    heard = console.part(parts.Prompting).feedback(
+        metrics={name: number(name, text) for name, text in metrics.items()}, **given
+    )
     said = "Queued for the server." if heard.queued else "That was recorded before." if heard.repeated else "Recorded."
     console.show(asdict(heard), said)
 

@@ -10,6 +10,7 @@ from afterwit.cli.browsing import EMPTY, said, when
 from afterwit.cli.options import command
 from afterwit.cli.output import Console, brief, count, indented, table
 from afterwit.core.credit import TIER_WEIGHTS
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.models import Usage
@@ -26,7 +27,7 @@ def status(console: Console) -> None:
     """A lesson is at risk when its reward is below zero. Tiers count outcomes: hot is verified use or a vote, warm is
     applied, and cold is only shown.
     """
-    project = console.project()
+    project = console.part(parts.Overview)
     found, review = project.status(), len(project.waiting())
     text = "\n\n".join([table(_facts(found)), *_troubles(found, review)])
     console.show(found.to_dict() | {"review": review}, text)
@@ -38,7 +39,7 @@ def status(console: Console) -> None:
 )
 def usage(console: Console, window: str) -> None:
     """A run counts when it ends. Up to 12h the rows are hours, and above that days, in UTC."""
-    found = console.project().usage(window)
+    found = console.part(parts.Overview).usage(window)
     console.show(found.to_dict(), lambda: _spent(found))
 
 

@@ -9,9 +9,9 @@ import click
 
 from afterwit.cli.options import command, command_group
 from afterwit.cli.output import Console, brief, count, indented
+from afterwit.project import parts
 
 if TYPE_CHECKING:
-    from afterwit.project import Project
     from afterwit.workflows.review import Reviewed, Waiting
 
 NOTHING = "Nothing waits for review."
@@ -25,7 +25,7 @@ def review(context: click.Context) -> None:
     if context.invoked_subcommand is not None:
         return
     console: Console = context.obj
-    project = console.project()
+    project = console.part(parts.Reviewing)
     items = project.waiting()
     if items and not console.json and sys.stdin.isatty() and console.stdout.isatty():
         _ask(console, project, items)
@@ -36,25 +36,25 @@ def review(context: click.Context) -> None:
 @command("list", group=review)
 def list_(console: Console) -> None:
     """List what waits, and ask nothing."""
-    _list(console, console.project().waiting())
+    _list(console, console.part(parts.Reviewing).waiting())
 
 
 @command("approve", _ids, _reason, group=review)
 def approve(console: Console, ids: tuple[str, ...], reason: str) -> None:
     """Approve all of these, or none if one does not wait."""
-    _report(console, console.project().approve(ids, reason=reason))
+    _report(console, console.part(parts.Reviewing).approve(ids, reason=reason))
 
 
 @command("reject", _ids, _reason, group=review)
 def reject(console: Console, ids: tuple[str, ...], reason: str) -> None:
     """Reject all of these, or none if one does not wait."""
-    _report(console, console.project().reject(ids, reason=reason))
+    _report(console, console.part(parts.Reviewing).reject(ids, reason=reason))
 
 
 @command("draft", _ids, group=review)
 def draft(console: Console, ids: tuple[str, ...]) -> None:
     """Make an unserved version with these pending lessons live, for an experiment to decide."""
-    version = console.project().draft_pending(ids)
+    version = console.part(parts.Reviewing).draft_pending(ids)
     console.show({"version": version}, f"Try it with `afterwit experiment start --candidate {version}`.")
 
 
@@ -64,7 +64,7 @@ def _list(console: Console, items: Sequence["Waiting"]) -> None:
     console.show({"waiting": [asdict(item) for item in items], "count": len(items)}, text)
 
 
-def _ask(console: Console, project: "Project", items: Sequence["Waiting"]) -> None:
+def _ask(console: Console, project: "parts.Reviewing", items: Sequence["Waiting"]) -> None:
     for number, item in enumerate(items, 1):
         # What was just decided, here or by someone else, may have settled or changed it.
         if not (now := next((each for each in project.waiting() if each.id == item.id), None)):

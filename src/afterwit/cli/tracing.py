@@ -8,6 +8,7 @@ import click
 from afterwit.cli.browsing import said, when
 from afterwit.cli.options import command, command_group
 from afterwit.cli.output import Console, brief, count, indented, table
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.workflows.hindsight import Detail
@@ -42,7 +43,7 @@ def traces(context: click.Context) -> None:
 )
 def list_traces(console: Console, **wanted: Any) -> None:
     """List traces, newest first."""
-    page = console.project().traces(**wanted)
+    page = console.part(parts.Overview).traces(**wanted)
     lines = table((item.id, when(item.timestamp), item.status, brief(item.task)) for item in page.traces)
     more = f"\n\nFor more, add --cursor {page.next_cursor}" if page.next_cursor else ""
     filtered = any(value is not None for name, value in wanted.items() if name != "limit")
@@ -53,7 +54,7 @@ def list_traces(console: Console, **wanted: Any) -> None:
 @command("get", click.argument("id"), group=traces)
 def get(console: Console, id: str) -> None:
     """Show a trace, what was served for it, and what it taught."""
-    found = console.project().trace(id)
+    found = console.part(parts.Overview).trace(id)
     console.show(found.to_dict(), lambda: _described(found))
 
 

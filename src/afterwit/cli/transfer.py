@@ -11,6 +11,7 @@ from afterwit.cli.options import command
 from afterwit.cli.output import Console, count
 from afterwit.core.errors import InputError
 from afterwit.files import write_atomically
+from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.workflows.instructing import Exported
@@ -37,7 +38,7 @@ def import_(console: Console, file: str | None, named: str | None) -> None:
     """FILE is a team file, JSON as `export` and ace-agents write it, or the text format of the ACE paper."""
     if bool(file) == bool(named):
         raise InputError("Name one file to import.")
-    done = console.project().import_file(str(file or named))
+    done = console.part(parts.Transferring).import_file(str(file or named))
     fates = f"{done.added:,} added, {done.updated:,} updated, {done.repeats:,} repeats of another"
     fates += f", {done.retired:,} retired" if done.retired else ""
     console.show(asdict(done), f"Read {count(done.read, 'lesson')}: {fates}.")
@@ -67,13 +68,13 @@ def export(console: Console, form: Any, output: Path | None, max_bytes: int | No
     if max_bytes and form in (*_TEXTS, "team"):
         raise InputError(f"The {form} format is never cut short, so --max-bytes does not apply to it.")
     if form in _TARGETS:
-        _report(console, console.project().export_to(form, output, max_bytes=max_bytes))
+        _report(console, console.part(parts.Transferring).export_to(form, output, max_bytes=max_bytes))
         return
     if implied:
         raise InputError(f"The {form} format would replace all of {output}. Use --format {implied}.")
     if output and output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
         raise InputError(f"A playbook is not a table, so it is not written to {output}. Name a .json or .txt file.")
-    text = console.project().export(form)
+    text = console.part(parts.Transferring).export(form)
     if output:
         try:
             write_atomically(output, text.encode())

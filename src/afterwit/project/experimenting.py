@@ -1,22 +1,22 @@
 """The methods of `Project` for experiments."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from afterwit.core.errors import InputError
 from afterwit.experiments import Metric, Outlook
 from afterwit.experiments.metrics import Direction
-from afterwit.learning.plugins import Function
-from afterwit.learning.scoring import Progress
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
 from afterwit.store.experiments import PLAYBOOK
 from afterwit.workflows import experiment as experimenting
 from afterwit.workflows import metrics as measuring
-from afterwit.workflows import shadow
 from afterwit.workflows.experiment import Experiment
-from afterwit.workflows.forecast import Approve
-from afterwit.workflows.runs import Run
+
+if TYPE_CHECKING:
+    from afterwit.learning.plugins import Function
+    from afterwit.learning.scoring import Progress
+    from afterwit.workflows.forecast import Approve
 
 
 class Experimenting(Opened):
@@ -69,13 +69,16 @@ class Experimenting(Opened):
         self,
         experiment: str,
         *,
-        metric: str | Function | None = None,
+        metric: "str | Function | None" = None,
         objective: str = "",
-        progress: Progress | None = None,
-        approve: Approve | None = None,
+        progress: "Progress | None" = None,
+        approve: "Approve | None" = None,
         **settings: Any,
     ) -> Experiment:
         """Have the model answer the live inputs that wait, with both versions and no tools, and compare them."""
+        from afterwit.workflows import shadow
+        from afterwit.workflows.runs import Run
+
         async with Run(self._workspace, settings, progress, approve) as run:
             return await shadow.score(run, experiment, metric, objective)
 

@@ -3,7 +3,7 @@
 from afterwit.impact.report import Impact
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
-from afterwit.workflows import autopilot, impact, why
+from afterwit.workflows import impact, why
 from afterwit.workflows.autopilot_events import Turn
 from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
 from afterwit.workflows.why import Story
@@ -32,6 +32,8 @@ class Measuring(Opened):
 
         It needs the setting `autopilot`. Call it as often as you like, from any process; a team server does so itself.
         """
+        from afterwit.workflows import autopilot
+
         return await autopilot.turn(self._workspace)
 
     autopilot = blocking(aautopilot)

@@ -4,20 +4,22 @@ import asyncio
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from afterwit.project.opening import Opened
+from afterwit.project.reviewing import Reviewing
 from afterwit.project.twins import awaitable, blocking
 from afterwit.store.traces import Filter
-from afterwit.workflows import caches, checkup, costs, hindsight, standing, tuning
+from afterwit.workflows import caches, costs, hindsight, standing, tuning
 from afterwit.workflows.caches import Pinned
-from afterwit.workflows.checkup import Check
 from afterwit.workflows.costs import Costs
 from afterwit.workflows.hindsight import Detail, Moment, Page
 from afterwit.workflows.standing import Standing
 
+if TYPE_CHECKING:
+    from afterwit.workflows.checkup import Check
 
-class Overview(Opened):
+
+class Overview(Reviewing):
     def status(self) -> Standing:
         """The playbook's size and worth, the traces that wait or have failed, and the runs that did not finish."""
         return standing.standing(self._workspace)
@@ -73,10 +75,11 @@ class Overview(Opened):
     @staticmethod
     async def adoctor(
         name: str | None = None, *, home: str | PathLike[str] | None = None, **settings: Any
-    ) -> list[Check]:
+    ) -> "list[Check]":
         """Takes what `open` takes, and works when that would fail."""
         folder = None if home is None else Path(home).absolute()
         from afterwit.project.remote.checking import check_server
+        from afterwit.workflows import checkup
 
         arguments = {"project": name, **settings}
         return await asyncio.to_thread(lambda: checkup.checkup(folder, arguments) + check_server(folder, arguments))

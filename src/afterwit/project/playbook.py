@@ -1,35 +1,17 @@
-"""The methods of `Project` that read and edit its playbook. None of them calls a model."""
+"""The methods of `Project` that edit its playbook. None of them calls a model."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
-from afterwit.core.lessons import Lesson, Status, Version
-from afterwit.core.patterns import Pattern
-from afterwit.core.task import Task
-from afterwit.exchange import read_text, team
-from afterwit.project.opening import Opened
+from afterwit.core.lessons import Lesson
+from afterwit.project.browsing import Browsing
 from afterwit.project.twins import awaitable
-from afterwit.workflows import browse, deltas, edit, instructing, sharing, transfer
-from afterwit.workflows.browse import Difference
+from afterwit.workflows import deltas, edit
 from afterwit.workflows.deltas import Action
 from afterwit.workflows.edit import Edited
-from afterwit.workflows.instructing import Exported, Target
-from afterwit.workflows.transfer import Format, Imported
 
 
-class Playbook(Opened):
-    @property
-    def task(self) -> Task | None:
-        """What the project was trained for, if it has been."""
-        return browse.task(self._workspace)
-
-    @property
-    def version(self) -> int:
-        """The number of the live version."""
-        return self._workspace.state().live_version
-
+class Playbook(Browsing):
     def add(
         self,
         content: str,
@@ -92,73 +74,9 @@ class Playbook(Opened):
         """Serve the empty playbook and forget the task. Returns the version that `rollback` can bring back."""
         return edit.clear(self._workspace)
 
-    def lessons(
-        self,
-        *,
-        section: str | None = None,
-        domain: str | None = None,
-        min_reward: float | None = None,
-        status: Status | None = "live",
-        version: int | None = None,
-    ) -> list[Pattern]:
-        """Lessons with their credit, oldest first. A `status` of None gives the retired and pending ones too."""
-        return browse.patterns(
-            self._workspace, section=section, domain=domain, min_reward=min_reward, status=status, version=version
-        )
-
-    def top(
-        self, limit: int = 10, *, section: str | None = None, domain: str | None = None, min_reward: float | None = None
-    ) -> list[Pattern]:
-        """The live lessons with the highest reward, best first."""
-        return browse.top(self._workspace, limit=limit, section=section, domain=domain, min_reward=min_reward)
-
-    def domains(self, *, min_patterns: int = 1) -> dict[str | None, int]:
-        """How many live lessons each domain has, the largest first. None stands for those without a domain."""
-        return browse.domains(self._workspace, min_patterns)
-
-    def revisions(self, lesson: str) -> list[Lesson]:
-        """All that a lesson has said, with what wrote each revision and why."""
-        return browse.revisions(self._workspace, lesson)
-
-    def history(self) -> list[Version]:
-        """The playbook's versions, newest first."""
-        return browse.history(self._workspace)
-
-    def diff(self, old: int | None = None, new: int | None = None) -> Difference:
-        """`new` is by default the live version, and `old` the one that `new` was made from."""
-        return browse.diff(self._workspace, old, new)
-
     def rollback(self, version: int | None = None) -> int:
         """Serve any version; by default, the one before the live one. Returns its number."""
         return edit.rollback(self._workspace, version)
-
-    def import_file(self, path: str | PathLike[str]) -> Imported:
-        """Read a JSON playbook, the ACE paper's text format, or a team file."""
-        text, folder = read_text(Path(path)), self._workspace.folder
-        if not team.recognises(text):
-            return self.import_text(text, source=str(path))
-        done = self.import_text(text, source=str(path), seen=sharing.seen(folder, Path(path)))
-        sharing.remember(folder, Path(path), text)
-        return done
-
-    def import_text(
-        self, text: str, *, source: str = "The text", seen: Mapping[str, Sequence[str]] | None = None
-    ) -> Imported:
-        """As `import_file`, which also passes what it has `seen` of a team file, so that deletions take effect."""
-        if team.recognises(text):
-            return sharing.take_in(self._workspace, text, source, seen or {})
-        return transfer.import_text(self._workspace, text, source)
-
-    def export(self, format: Format = "json") -> str:
-        """`json` and `paper` can be imported again; `prompt` is text to paste."""
-        return transfer.export(self._workspace, format)
-
-    def export_to(
-        self, target: Target, path: str | PathLike[str] | None = None, *, max_bytes: int | None = None
-    ) -> Exported:
-        """Write the live rules into this repository: by default, where the coding agent looks for them."""
-        place = None if path is None else Path(path)
-        return instructing.export(self.lessons(), self._workspace.folder, target, place, max_bytes)
 
     aadd = awaitable(add)
     aupdate = awaitable(update)
@@ -167,14 +85,4 @@ class Playbook(Opened):
     arestore = awaitable(restore)
     adelta = awaitable(delta)
     aclear = awaitable(clear)
-    alessons = awaitable(lessons)
-    atop = awaitable(top)
-    adomains = awaitable(domains)
-    arevisions = awaitable(revisions)
-    ahistory = awaitable(history)
-    adiff = awaitable(diff)
     arollback = awaitable(rollback)
-    aimport_file = awaitable(import_file)
-    aimport_text = awaitable(import_text)
-    aexport_to = awaitable(export_to)
-    aexport = awaitable(export)

@@ -5,13 +5,13 @@ from afterwit.project.coding import Coding
 from afterwit.project.learning import Learning
 from afterwit.project.measuring import Measuring
 from afterwit.project.memory import Memory
+from afterwit.project.optimizing import Optimization
 from afterwit.project.overview import Overview
 from afterwit.project.playbook import Playbook
-from afterwit.project.prompting import Prompting
-from afterwit.project.reviewing import Reviewing
+from afterwit.project.transferring import Transferring
 
 
-class Project(Playbook, Memory, Learning, Bootstrapping, Prompting, Overview, Reviewing, Coding, Measuring):
+class Project(Playbook, Transferring, Memory, Learning, Bootstrapping, Optimization, Overview, Coding, Measuring):
     """The scope of everything: a playbook, its task and its episodes.
 
     Each method has an async twin with an `a` in front: `add` and `aadd`, `train` and `atrain`.
