@@ -90,7 +90,8 @@ def _made(workspace: "Workspace", home: str, place: dict[str, str]) -> Sheet:
     store = workspace.store
     stamp = _stamp(home, place)  # first, so that an edit made meanwhile leaves the sheet behind and not wrong
     with store.read() as tx:
-        rules = [lesson for lesson in lessons.current(tx) if lesson.status == "live" and lesson.kind == "rule"]
+        marked = lessons.marked(tx, "triggers", pinned=True)
+    rules = [lesson for lesson in marked if lesson.status == "live" and lesson.kind == "rule"]
     chosen, filed = workspace.settings(), settings.from_file(workspace.home).keys() & {"api_key", "token"}
     held = {
         "stamp": stamp,

@@ -1,10 +1,12 @@
 """Reading lessons: as they are live, as they were in any version, and through their revisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from sqlalchemy import or_
 
 from afterwit.core.errors import NotFoundError
 from afterwit.core.lessons import Lesson
-from afterwit.store.schema import heads, revisions, versions
+from afterwit.store.schema import heads, revisions, texts, versions
 from afterwit.store.scope import Query, Record, Transaction
 from afterwit.store.texts import TextReader
 
@@ -15,6 +17,14 @@ def current(tx: Transaction, ids: Iterable[str] | None = None) -> list[Lesson]:
     """The live version's lessons, oldest first, retired and pending ones included."""
     query = _heads(tx)
     return read(tx, tx.rows(query) if ids is None else tx.rows_among(query, heads.c.lesson_id, ids))
+
+
+def marked(tx: Transaction, *keys: str, pending: bool = False, pinned: bool = False) -> list[Lesson]:
+    """Of `current`, at least those whose details have one of `keys`, and if asked the pending or the pinned ones."""
+    marks = [texts.c.body.contains(f'"{key}": ', autoescape=True) for key in keys]
+    marks += [revisions.c.status == "pending"] * pending + [revisions.c.pinned.is_(True)] * pinned
+    query = _heads(tx).outerjoin(texts, tx.on(texts, texts.c.id == revisions.c.details_id))
+    return read(tx, tx.rows(query.where(or_(*marks))))
 
 
 def get(tx: Transaction, lesson_id: str) -> Lesson:
@@ -36,8 +46,12 @@ def changed_since(tx: Transaction, clock: int) -> list[str]:
 
 def in_version(tx: Transaction, number: int) -> list[Lesson]:
     """Any version's lessons, whether or not it has been live."""
-    wanted = heads_of(tx, number)
-    rows = tx.rows_among(tx.select(revisions), revisions.c.version, wanted.values())
+    return at(tx, heads_of(tx, number))
+
+
+def at(tx: Transaction, wanted: Mapping[str, int]) -> list[Lesson]:
+    """Each of these lessons as the version beside it revised it, oldest first."""
+    rows = tx.rows_among(tx.select(revisions), revisions.c.lesson_id, wanted)
     return read(tx, [row for row in rows if wanted[row.lesson_id] == row.version])
 
 
@@ -66,16 +80,17 @@ def _heads(tx: Transaction) -> Query:
 
 
 def read(tx: Transaction, rows: Sequence[Record]) -> list[Lesson]:
-    stored = sorted((row._asdict() for row in rows), key=lambda row: row["position"])
+    names = rows[0]._fields if rows else ()
+    stored = sorted((dict(zip(names, row, strict=True)) for row in rows), key=lambda row: row["position"])
     pointers = ("content_id", "answer_id", "reason_id", "details_id")
-    texts = TextReader(tx, (row[name] for row in stored for name in pointers))
+    bodies = TextReader(tx, (row[name] for row in stored for name in pointers))
     return [
         Lesson(
             id=row["lesson_id"],
-            content=texts.text(row["content_id"]),
-            answer=row["answer_id"] and texts.text(row["answer_id"]),
-            reason=texts.text(row["reason_id"]),
-            details=texts.json(row["details_id"], {}),
+            content=bodies.text(row["content_id"]),
+            answer=row["answer_id"] and bodies.text(row["answer_id"]),
+            reason=bodies.text(row["reason_id"]),
+            details=bodies.json(row["details_id"], {}),
             episodes=tuple(row["episodes"]),
             **{name: row[name] for name in PLAIN_FIELDS},
         )

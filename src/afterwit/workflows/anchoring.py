@@ -36,7 +36,7 @@ def anchored(lesson: Lesson, root: Path | None) -> Lesson:
 
 def listed(workspace: Workspace) -> list[str]:
     with workspace.store.read() as tx:
-        live = [lesson for lesson in lessons.current(tx) if lesson.status == "live"]
+        live = [lesson for lesson in lessons.marked(tx, "files") if lesson.status == "live"]
     return sorted({name for lesson in live for name in anchors.of(lesson.details)})
 
 

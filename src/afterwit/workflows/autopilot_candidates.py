@@ -12,7 +12,7 @@ MOST_TOGETHER = 4
 
 def waiting(tx: Transaction) -> list[Lesson]:
     """Oldest first."""
-    return [each for each in lessons.current(tx) if each.status == "pending" and each.source == trust.CANDIDATE]
+    return [each for each in lessons.marked(tx, pending=True) if each.source == trust.CANDIDATE]
 
 
 def company(tx: Transaction) -> dict[str, int]:

@@ -42,9 +42,10 @@ def diff(workspace: Workspace, old: int | None, new: int | None) -> Difference:
     with workspace.store.read() as tx:
         new = projects.state(tx).live_version if new is None else new
         old = playbook.parent(tx, new) if old is None else old
+        then, now = (lessons.heads_of(tx, number).items() for number in (old, new))
         before, after = (
-            {lesson.id: lesson for lesson in lessons.in_version(tx, number) if lesson.status == "live"}
-            for number in (old, new)
+            {lesson.id: lesson for lesson in lessons.at(tx, dict(differing)) if lesson.status == "live"}
+            for differing in (then - now, now - then)
         )
     return Difference(
         old,

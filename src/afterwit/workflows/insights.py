@@ -71,7 +71,7 @@ def insights(workspace: Workspace, *, limit: int, days: float | None) -> Insight
                 for name in said["mistakes"]:
                     met[name].append(task)
             seen.update(said["mistakes"])
-        worst_first = sorted(lessons.current(tx), key=lambda lesson: -_BEST_FIRST.index(lesson.status))
+        worst_first = sorted(lessons.marked(tx, "mistake"), key=lambda lesson: -_BEST_FIRST.index(lesson.status))
         taught = {str(lesson.details.get("mistake")): lesson for lesson in worst_first}
         top = sorted(met, key=lambda name: (len(met[name]), met[name][-1].started_at), reverse=True)[:limit]
         mistakes = [_mistake(tx, name, met[name], taught.get(name)) for name in top]

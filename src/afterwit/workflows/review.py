@@ -53,7 +53,8 @@ class Reviewed:
 def waiting(workspace: Workspace, gone: Collection[str]) -> list[Waiting]:
     """Experiments first, then lessons, oldest first."""
     with workspace.store.read() as tx:
-        found = [item for lesson in lessons.current(tx) if (item := of_lesson(tx, lesson, gone))]
+        marked = lessons.marked(tx, "guard", *(["files"] if gone else []), pending=True)
+        found = [item for lesson in marked if (item := of_lesson(tx, lesson, gone))]
     return [*won(workspace), *found]
 
 
