@@ -21,7 +21,7 @@ from afterwit.recall.index import TRAITS, Index
 from afterwit.recall.lexicon import Lexicon
 from afterwit.recall.shelf import Packed, Shelf
 
-LAYOUT = 2
+LAYOUT = 3
 """Raise it when the arrays, a lesson's fields or the making of terms change."""
 ALIGNMENT = 64
 _RECORDS = {"traits": TRAITS, "entries": ENTRY}

@@ -1,7 +1,7 @@
 """Replies that were paid for, kept so that a resumed run does not pay again."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Protocol
 
 from afterwit.core.text import digest
@@ -18,7 +18,8 @@ class Memo(Protocol):
 
 def request_key(model_name: str, request: Request) -> str:
     """Thoughts are left out: they follow from the turns before them."""
-    fields = asdict(request)
+    fields = asdict(replace(request, schema=None))
+    fields["schema"] = request.schema  # it needs no deep copy
     for message in fields["messages"]:
         del message["thoughts"]
     return digest(model_name, fields)

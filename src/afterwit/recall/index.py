@@ -25,7 +25,9 @@ WORD_WEIGHT = 0.2
 SHARED_WORDS = 0.1
 WHOLE_QUERY = 0.5
 LINE_TOKENS = 2
-TRAITS = np.dtype([("id", "u8"), ("rule", "?"), ("pinned", "?"), ("tokens", "i4"), ("section", "u8"), ("domain", "u8")])
+TRAITS = np.dtype(
+    [("id", "u8"), ("rule", "?"), ("pinned", "?"), ("tokens", "i4"), ("section", "u8"), ("domain", "u8"), ("key", "u8")]
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ class Index:
         return self.experience.credit(int(self.traits["id"][row]))
 
     def row_with_key(self, key: str) -> int | None:
-        return self._rows_by_key.get(key)
+        rows = np.flatnonzero(self.traits["key"] == code(key))
+        return int(rows[-1]) if len(rows) else None
 
     def match(self, query: str, vector: Vectors | None = None) -> Match:
         """Pass the query's `vector` if it is at hand."""
@@ -155,10 +158,6 @@ class Index:
         order = np.argsort(self.traits["id"])
         return order, self.traits["id"][order]
 
-    @cached_property
-    def _rows_by_key(self) -> dict[str, int]:
-        return {lesson.key: row for row, lesson in enumerate(self.lessons)}
-
 
 def best(scores: Floats, rows: Rows, count: int) -> Rows:
     """Up to `count` of `rows`, highest score first; ties go to the older lesson."""
@@ -172,7 +171,7 @@ def _blend(meaning: Floats, words: Floats) -> Floats:
     return (1 - WORD_WEIGHT) * meaning + WORD_WEIGHT * words
 
 
-def _traits(lesson: Lesson) -> tuple[int, bool, bool, int, int, int]:
+def _traits(lesson: Lesson) -> tuple[int, bool, bool, int, int, int, int]:
     rule = lesson.kind == "rule"
     rendered = lesson.content.replace("\n", "\n  ") if rule else f"Input: {lesson.content} Answer: {lesson.answer}"
     tokens = estimate_tokens(rendered) + LINE_TOKENS
@@ -183,4 +182,5 @@ def _traits(lesson: Lesson) -> tuple[int, bool, bool, int, int, int]:
         tokens,
         code(lesson.section.casefold()),
         code((lesson.domain or "").casefold()),
+        code(lesson.key),
     )
