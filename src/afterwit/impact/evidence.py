@@ -45,15 +45,19 @@ class Evidence:
     def __init__(self, series: Series) -> None:
         scored = ~np.isnan(series.score)
         self.uneven = not scored.all() and _reported_unevenly(series, scored)
-        self._series = kept = series if self.uneven else series.at(scored | series.waiting)
+        kept = series if self.uneven or scored.all() else series.at(scored | series.waiting)
         missing, centre = np.isnan(kept.score), _centres(kept.score)
-        self._for = _logs(_payoffs(kept, np.where(missing, ~kept.shown, kept.score), centre))
+        favouring = _logs(_payoffs(kept, np.where(missing, ~kept.shown, kept.score), centre))
         self._against = _logs(-_payoffs(kept, np.where(missing, kept.shown, kept.score), centre))
+        self.totals = favouring.sum(axis=0), self._against.sum(axis=0)
+        """Log-wealth at each stake, from betting that it helps, and that it harms."""
+        self.scale = float((kept.rate * (1 - kept.rate) / np.maximum(kept.rate, 1 - kept.rate)).sum())
+        """The sum of the payoffs' means, if the effect were 1."""
 
     @cached_property
     def help(self) -> float:
         """The e-value for "it helps"."""
-        return _wealth(self._for.sum(axis=0))
+        return float(_wealth(self.totals[0]))
 
     @cached_property
     def harm(self) -> float:
@@ -68,15 +72,19 @@ class Evidence:
         return float(shares @ np.exp(np.minimum(tails, _LARGEST_LOG)).mean(axis=1) + 1 / (len(tails) + 1))
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        """Holds the mean effect so far at every look at once, even if the effect drifts.
+        return intervals([self], alpha)[0]
 
-        Since 1 + x <= exp(x), wealth times exp(-stake * the sum of the payoffs' means) is a supermartingale.
-        Each end is the effect at which that reaches 2 / alpha.
-        """
-        rate = self._series.rate
-        drift = _STAKES * float((rate * (1 - rate) / np.maximum(rate, 1 - rate)).sum())
-        low, high = (_least_effect(logs.sum(axis=0), drift, 2 / alpha) for logs in (self._for, self._against))
-        return min(low, -high), max(low, -high)
+
+def intervals(many: Sequence[Evidence], alpha: float) -> list[tuple[float, float]]:
+    """Each holds its mean effect so far at every look at once, even if the effect drifts.
+
+    Since 1 + x <= exp(x), wealth times exp(-stake * the sum of the payoffs' means) is a supermartingale.
+    Each end is the effect at which that reaches 2 / alpha.
+    """
+    logs = np.array([each.totals for each in many]).reshape(len(many), 2, len(STAKES))
+    drifts = np.outer([each.scale for each in many], _STAKES)
+    lows, highs = (_least_effects(logs[:, side], drifts, 2 / alpha).tolist() for side in (0, 1))
+    return [(min(low, -high), max(low, -high)) for low, high in zip(lows, highs, strict=True)]
 
 
 def discoveries(evalues: Sequence[float], rate: float) -> float:
@@ -93,7 +101,8 @@ def _payoffs(series: Series, score: Floats, centre: Floats) -> Floats:
 
 def _centres(score: Floats) -> Floats:
     """For each task, about the mean of the scores just before it."""
-    sums, counts = (np.concatenate([[0.0], np.cumsum(part)]) for part in (np.nan_to_num(score), ~np.isnan(score)))
+    scored = ~np.isnan(score)
+    sums, counts = (np.concatenate([[0.0], part.cumsum()]) for part in (np.where(scored, score, 0), scored))
     ends = np.arange(len(score))
     starts = np.maximum(0, ends - CENTRE_SPAN)
     return np.asarray((0.5 + sums[ends] - sums[starts]) / (1 + counts[ends] - counts[starts]))
@@ -102,26 +111,28 @@ def _centres(score: Floats) -> Floats:
 def _logs(payoffs: Floats) -> Floats:
     """Log-wealth gained at each stake, a row for each stretch between restarts."""
     starts = np.arange(0, len(payoffs), RESTART_EVERY)
-    return np.asarray(np.add.reduceat(np.log1p(np.outer(payoffs, _STAKES)), starts, axis=0))
+    return np.asarray(np.add.reduceat(np.log1p(payoffs[:, None] * _STAKES), starts, axis=0))
 
 
-def _wealth(logs: Floats) -> float:
-    return float(np.exp(np.minimum(logs, _LARGEST_LOG)).mean())
+def _wealth(logs: Floats) -> Floats:
+    return np.asarray(np.exp(np.minimum(logs, _LARGEST_LOG)).sum(axis=-1) / len(STAKES))
 
 
 def _reported_unevenly(series: Series, scored: NDArray[np.bool_]) -> bool:
     """The same bet, with "it got a score" as the outcome."""
     settled, reported = series.at(~series.waiting), scored[~series.waiting].astype(float)
     payoffs = _payoffs(settled, reported, _centres(reported))
-    return sum(_wealth(_logs(sign * payoffs).sum(axis=0)) for sign in (1, -1)) / 2 >= 1 / UNEVEN_ALPHA
+    return sum(float(_wealth(_logs(sign * payoffs).sum(axis=0))) for sign in (1, -1)) / 2 >= 1 / UNEVEN_ALPHA
 
 
-def _least_effect(logs: Floats, drift: Floats, bar: float) -> float:
-    """The wealth is a mean, so it reaches `bar` between these two, which halving then closes."""
-    if not drift.any():
-        return -1.0
-    low, high = (float(((logs - math.log(level)) / drift).max()) for level in (bar * len(logs), bar))
+def _least_effects(logs: Floats, drifts: Floats, bar: float) -> Floats:
+    """One for each row. The wealth is a mean, so it reaches `bar` between these two, which halving then closes."""
+    effects, tried = np.full(len(logs), -1.0), drifts.any(axis=1)
+    logs, drifts = logs[tried], drifts[tried]
+    low, high = (((logs - math.log(level)) / drifts).max(axis=1) for level in (bar * len(STAKES), bar))
     for _ in range(12):
         middle = (low + high) / 2
-        low, high = (middle, high) if _wealth(logs - middle * drift) >= bar else (low, middle)
-    return min(1.0, max(-1.0, low))
+        reached = _wealth(logs - middle[:, None] * drifts) >= bar
+        low, high = np.where(reached, middle, low), np.where(reached, high, middle)
+    effects[tried] = low.clip(-1, 1)
+    return effects

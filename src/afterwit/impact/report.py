@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from afterwit.core.lessons import Lesson
-from afterwit.impact.evidence import Evidence, Series, discoveries
+from afterwit.impact.evidence import Evidence, Floats, Series, discoveries, intervals
 from afterwit.impact.tasks import Tasks, Wording
 from afterwit.stats.canary import MIXTURE_COST, STAKES, users_needed
 
@@ -41,6 +41,10 @@ class Effect:
     """About how many more measured tasks the project needs for a verdict, if the effect is `planned_gap` in size."""
     planned_gap: float | None
 
+    def to_dict(self) -> dict[str, Any]:
+        """`asdict` would copy each number, which for many lessons takes longer than the statistics."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LessonEffect:
@@ -50,6 +54,9 @@ class LessonEffect:
     content: str
     status: str
     effect: Effect
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"effect": self.effect.to_dict()}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,7 +77,7 @@ class Impact:
     """The lessons that this call retired."""
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(replace(self, lessons=())) | {"lessons": tuple(item.to_dict() for item in self.lessons)}
 
 
 def of_playbook(tasks: Tasks, rate: float) -> Effect:
@@ -78,7 +85,7 @@ def of_playbook(tasks: Tasks, rate: float) -> Effect:
     evidence = Evidence(tasks.playbook)
     low, high = evidence.interval(ALPHA)
     verdict: Verdict = "helps" if low > 0 else "harms" if high < 0 else "unproven"
-    return _effect(tasks.playbook, evidence, verdict, 2 / ALPHA, rate, len(tasks.playbook.shown))
+    return _effect(tasks.playbook, evidence, (low, high), verdict, 2 / ALPHA, rate, len(tasks.playbook.shown))
 
 
 def of_lessons(
@@ -88,24 +95,31 @@ def of_lessons(
     evidence = {wording: Evidence(series) for wording, series in tasks.lessons.items()}
     bar = discoveries([value for each in evidence.values() for value in (each.help, each.harm)], false_discovery_rate)
     listed = []
-    for wording in evidence.keys() & current.keys():
+    for wording, interval in zip(evidence, intervals(list(evidence.values()), ALPHA), strict=True):
+        if wording not in current:
+            continue
         each, lesson = evidence[wording], current[wording]
         verdict: Verdict = "harms" if each.harm >= bar else "helps" if each.help >= bar else "unproven"
-        effect = _effect(tasks.lessons[wording], each, verdict, bar, rate, len(tasks.playbook.shown))
+        effect = _effect(tasks.lessons[wording], each, interval, verdict, bar, rate, len(tasks.playbook.shown))
         listed.append(
             LessonEffect(id=lesson.id, revision=wording[1], content=lesson.content, status=lesson.status, effect=effect)
         )
     return tuple(sorted(listed, key=place))
 
 
-def _effect(series: Series, evidence: Evidence, verdict: Verdict, bar: float, rate: float, tasks: int) -> Effect:
+def _effect(
+    series: Series,
+    evidence: Evidence,
+    interval: tuple[float, float],
+    verdict: Verdict,
+    bar: float,
+    rate: float,
+    tasks: int,
+) -> Effect:
     scored = series.at(~np.isnan(series.score))
     sides = (scored.shown, 1 - scored.rate), (~scored.shown, scored.rate)
     # Weighting by the odds keeps a change of rate, in a time of other scores, from passing for an effect.
-    present, absent = (
-        float(np.average(scored.score[side], weights=1 / chance[side])) if side.any() else None
-        for side, chance in sides
-    )
+    present, absent = (_weighted_mean(scored.score[side], 1 / chance[side]) for side, chance in sides)
     gain = None if present is None or absent is None else present - absent
     withheld, more, gap = int((~scored.shown).sum()), None, None
     if verdict == "unproven":
@@ -114,7 +128,7 @@ def _effect(series: Series, evidence: Evidence, verdict: Verdict, bar: float, ra
         gap, count = max(LEAST_GAP, round(seen, 2)), len(scored.score)
         needed = _needed(rate, float(scored.score.mean()) if count else 0.5, gap, bar)
         more = round(max(needed - count, needed / 4) * (tasks / count if count else 1))
-    low, high = evidence.interval(ALPHA)
+    low, high = interval
     return Effect(
         verdict=verdict,
         gain=gain,
@@ -130,6 +144,10 @@ def _effect(series: Series, evidence: Evidence, verdict: Verdict, bar: float, ra
         more_tasks=more,
         planned_gap=gap,
     )
+
+
+def _weighted_mean(scores: Floats, weights: Floats) -> float | None:
+    return float((scores * weights).sum() / weights.sum()) if len(scores) else None
 
 
 def _needed(rate: float, mean: float, gap: float, bar: float) -> float:
