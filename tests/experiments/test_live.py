@@ -207,3 +207,13 @@ def test_a_playbook_can_be_shadowed(project):
     model = ScriptedModel(lambda request: "please" if "Say please." in request.text else "no")
     scored = project.score_shadow(started.id, model=model, metric=lambda output, expected: output == "please")
     assert scored.status == "promoted"
+
+
+def test_a_prompts_name_means_its_latest_experiment(desk):
+    first = desk.start_experiment("desk", candidate=2)
+    assert desk.conclude_experiment("desk").id == first.id
+    second = desk.start_experiment("desk", candidate=2)
+    desk.start_experiment(candidate=desk.draft(add=["Be brief."]))
+    assert desk.experiment("desk").id == second.id
+    with pytest.raises(InputError, match="no experiment"):
+        desk.experiment("")

@@ -49,7 +49,11 @@ def listed(tx: Transaction) -> list[Stored]:
 
 
 def get(tx: Transaction, experiment: str) -> Stored:
+    """By its id, or else the latest on the prompt of that name."""
     for found in _read(tx, _query(tx).where(experiments.c.id == experiment)):
+        return found
+    on_prompt = _query(tx).where(experiments.c.slug == experiment, experiments.c.slug != PLAYBOOK)
+    for found in _read(tx, on_prompt.order_by(experiments.c.created_at.desc()).limit(1)):
         return found
     raise NotFoundError(f"This project has no experiment '{experiment}'. `afterwit experiment list` lists them.")
 

@@ -38,7 +38,7 @@ class Effect:
 def effect(workspace: Workspace, key: str) -> Effect:
     looked = experimenting.look(workspace, key)
     with workspace.store.read() as tx:
-        evidence, kept = experiments.get(tx, key).evidence, readings.of_experiment(tx, key)
+        evidence, kept = experiments.get(tx, looked.id).evidence, readings.of_experiment(tx, looked.id)
     plan = looked.plan
     gains = [(datetime.fromisoformat(time), _gain(plan, then, plan.metric)) for time, then in kept]
     course, gain = [(time, found) for time, found in gains if found], _gain(plan, evidence, plan.metric)

@@ -30,6 +30,7 @@ async def score(
     run.kind = "shadow"
     with run.workspace.write_with_spool() as tx:
         stored = trials.advance(tx, experiments.get(tx, name), ids.now())
+        name = stored.id  # it may have been a prompt's
         waiting = experiments.unclosed(tx, name, ids.now(), most_rows) if stored.plan["shadow"] else []
         rows = prompt_rows.from_episodes(tx, [item.episode_id for item in waiting])
         numbers = (stored.candidate, stored.baseline)
