@@ -11,13 +11,12 @@ from urllib.parse import quote
 import click
 
 from afterwit import settings
-from afterwit.cli.options import command, command_group, yes_option
+from afterwit.cli.options import command, command_group, typed_secret, yes_option
 from afterwit.cli.output import Console, table
 from afterwit.client import credentials, links, signing
 from afterwit.client.server import AccessError, OutageError, Server
 from afterwit.client.signing import ask
 from afterwit.core.errors import InputError
-from afterwit.files import read_stdin
 from afterwit.workflows.workspace import Workspace
 
 server_option = click.option("--server", metavar="URL", help="Default: this project's, or that of the last login.")
@@ -200,11 +199,9 @@ def _drop_copies(console: Console, home: Path, url: str) -> None:
 
 
 def _token() -> str:
-    """Never from the command line, which other users of the machine can see."""
-    token = str(click.prompt("Token", hide_input=True, err=True)) if sys.stdin.isatty() else read_stdin()
-    if not token.strip():
+    if not (token := typed_secret("Token")):
         raise InputError("The token is empty. Pipe it in: afterwit login URL --with-token < file")
-    return token.strip()
+    return token
 
 
 def _name(who: Any) -> str:

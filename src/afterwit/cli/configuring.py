@@ -1,7 +1,6 @@
 """`config`. It calls its workflows directly, because it must work when no project can be opened."""
 
 import json
-import sys
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -9,10 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from afterwit import settings
-from afterwit.cli.options import command, command_group, yes_option
+from afterwit.cli.options import command, command_group, typed_secret, yes_option
 from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError, RunError
-from afterwit.files import read_stdin
 
 if TYPE_CHECKING:
     from afterwit.workflows.tuning import Value
@@ -59,7 +57,7 @@ def assign(console: Console, key: str, value: str) -> None:
     from afterwit.workflows import configuration
 
     home = settings.default_home()
-    name = configuration.assign(home, key, _typed(key) if value == "-" else value)
+    name = configuration.assign(home, key, typed_secret(key) if value == "-" else value)
     console.show({"set": name, "path": str(settings.config_path(home))}, f"Set {name} in {settings.config_path(home)}.")
     if _sound(console):
         note_overrides(console, [name], "file")
@@ -147,10 +145,6 @@ def _sound(console: Console) -> bool:
     for problem in problems:
         console.note(f"Still wrong: {problem}")
     return not problems
-
-
-def _typed(key: str) -> str:
-    return str(click.prompt(key, hide_input=True, err=True)) if sys.stdin.isatty() else read_stdin().strip()
 
 
 def _spelled(value: object) -> str:

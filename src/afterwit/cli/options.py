@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -130,3 +131,10 @@ batch_options = together(
     click.option("--yes", "-y", is_flag=True, help="Go above a default limit if the estimate needs it."),
     click.option("--dry-run", is_flag=True, help="Show the estimate, and call nothing."),
 )
+
+
+def typed_secret(prompt: str) -> str:
+    """Never from the command line, which other users of the machine can see."""
+    from afterwit.files import read_stdin
+
+    return str(click.prompt(prompt, hide_input=True, err=True) if sys.stdin.isatty() else read_stdin()).strip()

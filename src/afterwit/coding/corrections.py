@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from afterwit.core.injection import without_injected
+from afterwit.core.text import sentences
 
 MOST_MESSAGE_LENGTH = 1_500
 """A longer message is a brief or a paste, and its "never" may not be the user's."""
@@ -11,7 +12,6 @@ SHORT_MESSAGE_LENGTH = 160
 MOST_RULE_LENGTH = 300
 
 _QUOTED = re.compile(r"```.*?(?:```|\Z)|<([\w-]+)[^>]*>.*?</\1>|^(?:>| {4}|\t)[^\n]*", re.DOTALL | re.MULTILINE)
-_SENTENCES = re.compile(r"(?<=[.!?])\s+|\n+")
 _REBUKE = re.compile(
     r"(?:(?:no|nope|wrong(?: again)?|stop|again|ugh|argh)\b(?=\s*(?:[,.!:;-]|$))"
     r"|(?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:right|it|what i \w+))"
@@ -108,8 +108,7 @@ def corrections(message: str, *, follows: bool) -> list[Correction]:
         return []
     rebuked, again = follows and bool(_REBUKE.match(message)), bool(_AGAIN.search(message))
     found: dict[str, Correction] = {}
-    sentences = filter(None, map(_without_rebuke, _SENTENCES.split(message)))
-    for position, text in enumerate(sentences):
+    for position, text in enumerate(filter(None, map(_without_rebuke, sentences(message)))):
         if len(text) <= MOST_RULE_LENGTH and (_DECLARED.match(text) or not _PASSING.search(text.lower())):
             leading = rebuked or again or (position == 0 and len(message) <= SHORT_MESSAGE_LENGTH)
             if rule := _rule(text, leading=leading, follows=follows, again=again):

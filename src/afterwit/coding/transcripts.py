@@ -4,12 +4,13 @@ import json
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from afterwit.coding import tools
 from afterwit.coding.tasks import MOST_STEPS, Step, Task
+from afterwit.core import ids
 
 MOST_LINE_BYTES = 8 * 2**20
 Record = dict[str, Any]
@@ -95,7 +96,7 @@ class Session:
 
 def opened(host: str, path: Path, name: object = None) -> Session:
     name = text(name) if text(name).strip() and text(name).isprintable() else ascii(path.stem)[1:-1]
-    return Session(host, name[:200], datetime.fromtimestamp(0, UTC).isoformat(timespec="microseconds"))
+    return Session(host, name[:200], ids.stamp(0))
 
 
 def parsed(data: str | bytes) -> Record | None:
@@ -125,6 +126,6 @@ def words(content: object) -> str:
 
 def moment(value: object) -> str | None:
     try:
-        return datetime.fromisoformat(text(value)).astimezone(UTC).isoformat(timespec="microseconds")
+        return ids.stamp(datetime.fromisoformat(text(value)))
     except (ValueError, OverflowError):
         return None

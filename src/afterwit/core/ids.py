@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from afterwit.core.text import digest
 
@@ -31,8 +31,17 @@ def log_id(episode: str, lesson: str) -> int:
 
 
 def now() -> str:
-    """Times are ISO 8601 text in UTC, which sorts in time order in every database."""
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+    return stamp(datetime.now(UTC))
+
+
+def ago(span: timedelta) -> str:
+    return stamp(datetime.now(UTC) - span)
+
+
+def stamp(time: datetime | float) -> str:
+    """Times are ISO 8601 text in UTC, which sorts in time order in every database. A number is Unix seconds."""
+    utc = time.astimezone(UTC) if isinstance(time, datetime) else datetime.fromtimestamp(time, UTC)
+    return utc.isoformat(timespec="microseconds")
 
 
 def _hex(seed: tuple[object, ...]) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from afterwit.core.text import count
+
 
 def quoted(text: str) -> str:
     """A user's text, short and on one line, with control characters escaped."""
@@ -16,4 +18,4 @@ def listed(names: Sequence[str]) -> str:
 def counted(places: Sequence[str], noun: str, rest: str) -> str:
     """For example "2 rows with no answer (line 3, line 9)"."""
     first = ", ".join(places[:3]) + (", ..." if len(places) > 3 else "")
-    return f"{len(places):,} {noun}{'' if len(places) == 1 else 's'} {rest} ({first})"
+    return f"{count(len(places), noun)} {rest} ({first})"

@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from afterwit.coding import transcripts_codex
 from afterwit.coding.tasks import MOST_STEPS, Step, Task
 from afterwit.coding.transcripts import Lines
+from afterwit.core import ids
 from afterwit.core.text import tokens_in
 from afterwit.hosts import logs
 from afterwit.hosts.launching import WAITING
@@ -61,7 +61,7 @@ def _task(said: dict[str, Any], events: list[dict[str, Any]]) -> Task:
     steps = [Step(**line["step"] | {"paths": tuple(line["step"]["paths"])}) for line in events if "step" in line]
     return Task(
         **{name: said[name] for name in ("host", "session", "key", "prompt", "follows")},
-        at=datetime.fromtimestamp(said["at"], UTC).isoformat(timespec="microseconds"),
+        at=ids.stamp(said["at"]),
         steps=tuple(steps[-MOST_STEPS:]),
         answer=said.get("answer", ""),
         interrupted=not said.get("stop"),

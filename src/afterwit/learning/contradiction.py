@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
+from afterwit.core.text import sentences
 from afterwit.core.words import terms
 
-_SENTENCES = re.compile(r"(?<=[.!?])\s+|\n+")
 _AGAINST = re.compile(r"\b(?:not|never|no|avoid|stop|without|instead of|rather than|over)\b|n't\b")
 _CLAUSES = re.compile(r"[,;:]\s|\s(?=but\s)")
 _CONDITION = re.compile(r"\b(?:in|inside|under|for|on|when|if|unless|except|only|while|during|before|after)\s([^,;:]+)")
@@ -20,13 +20,13 @@ def contradicts(correction: str, wanted: str, unwanted: str, rule: str) -> Liter
     ours, theirs = _conditions(correction.lower()), _conditions(rule)
     if ours and theirs and not ours & theirs:
         return None
-    return "surely" if ours == theirs and len(_SENTENCES.split(rule)) == 1 else "perhaps"
+    return "surely" if ours == theirs and len(sentences(rule)) == 1 else "perhaps"
 
 
 def _prescribes(rule: str, name: str) -> bool:
     verb = r"\b(?:uses?|using|run|prefer|with|via|(?:switched|moved|migrated) from \S+ to)"
     told = re.compile(rf"{verb} (?:the |an? )?`?(?:npx |python3? -m )?{re.escape(name.lower())}(?![\w/+-]|\.\w)")
-    clauses = (clause for sentence in _SENTENCES.split(rule) for clause in _CLAUSES.split(sentence))
+    clauses = (clause for sentence in sentences(rule) for clause in _CLAUSES.split(sentence))
     return any(told.search(_AGAINST.split(clause)[0]) for clause in clauses)
 
 

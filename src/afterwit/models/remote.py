@@ -1,7 +1,6 @@
 """What models behind an HTTP address share: output caps, the schema fallback, errors and connections."""
 
 import asyncio
-import ipaddress
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,6 +8,7 @@ from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 from urllib.parse import urlsplit
 
+from afterwit.core.addresses import is_loopback
 from afterwit.core.text import clip
 from afterwit.models.errors import (
     BillingError,
@@ -50,12 +50,9 @@ class Endpoint:
 
     @cached_property
     def loopback(self) -> bool:
-        host = urlsplit(self.url).hostname or ""
-        try:
-            address = ipaddress.ip_address(host)
-        except ValueError:
-            return host == "localhost"
-        return address.is_loopback or address.is_unspecified
+        """`OLLAMA_HOST` often names the address that the server listens on."""
+        host = urlsplit(self.url).hostname
+        return is_loopback(host) or host in ("0.0.0.0", "::")
 
     def without_secrets(self, text: str) -> str:
         values = [word for value in self.headers.values() for word in value.split() if len(word) >= 8]

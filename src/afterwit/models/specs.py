@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from urllib.parse import urlsplit
 
+from afterwit.core.addresses import is_web_address
 from afterwit.core.errors import InputError, MissingExtraError
 from afterwit.models.protocol import Model
 from afterwit.models.remote import Endpoint
@@ -136,12 +137,7 @@ def _first_set(variables: tuple[str, ...]) -> tuple[str, str | None]:
 
 def _checked_url(url: str) -> str:
     url = url.strip().rstrip("/")
-    try:
-        parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound or not url.isprintable() or " " in url:
+    if not is_web_address(url):
         raise InputError("The base URL is not a web address. Write it like http://localhost:8000/v1")
     return url
 

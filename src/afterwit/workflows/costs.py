@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.models import Usage
 from afterwit.store import spending
@@ -43,7 +44,7 @@ class Costs:
 
 def costs(workspace: Workspace, window: str, now: datetime | None = None) -> Costs:
     length = _length(window)
-    start = length and ((now or datetime.now(UTC)) - length).astimezone(UTC).isoformat(timespec="microseconds")
+    start = length and ids.stamp((now or datetime.now(UTC)) - length)
     hourly = length is not None and length <= HOURLY_UP_TO
     with workspace.store.read() as tx:
         runs = spending.since(tx, start or "")

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from afterwit.core import ids
 from afterwit.core.calls import duration, milliseconds
 from afterwit.core.credit import earned
 from afterwit.core.episodes import Episode, Feedback, Output
@@ -221,7 +222,7 @@ def _time(moment: Moment, *, past: bool) -> str | None:
     try:
         time = datetime.fromisoformat(text)
         time += past * (timedelta(days=1) if len(text) <= len("2026-01-31") else timedelta(microseconds=1))
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC).isoformat(timespec="microseconds")
+        return ids.stamp(time.replace(tzinfo=time.tzinfo or UTC))
     except (ValueError, OverflowError):
         raise InputError(f"'{text}' is not a time. Write it like 2026-01-31 or 2026-01-31T09:00.") from None
 

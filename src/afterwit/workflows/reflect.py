@@ -5,7 +5,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
@@ -115,7 +115,7 @@ def _after(
 
 def _plan(tx: Transaction, most: int | None) -> deque[list[Job]]:
     """Those that were tried least go first, so that no trace can hold up the rest."""
-    lapsed = (datetime.now(UTC) - LEASE).isoformat()
+    lapsed = ids.ago(LEASE)
     jobs.move(tx, [job for job in jobs.of_kind(tx, REFLECT, "running") if job.updated_at < lapsed], "pending")
     waiting = jobs.least_tried(tx, REFLECT, most)
     plan: deque[list[Job]] = deque()

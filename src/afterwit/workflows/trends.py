@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
+from afterwit.core import ids
 from afterwit.stats import Estimate
 from afterwit.stats.tallies import Tally, gap, share
 from afterwit.store import tallies
@@ -102,7 +103,7 @@ def spend(workspace: Workspace, start: datetime, end: datetime) -> Spend:
 
 
 def _settled() -> str:
-    return (datetime.now(UTC) - SETTLED_AFTER).isoformat(timespec="microseconds")
+    return ids.ago(SETTLED_AFTER)
 
 
 def _grain(span: timedelta, finest: int) -> int:

@@ -1,6 +1,5 @@
 """The operator's webhooks. No route leads here, so a tenant cannot aim the server at an address."""
 
-import ipaddress
 import secrets
 from base64 import b64encode
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from typing import get_args
 
 import httpx2
 
+from afterwit.core.addresses import is_loopback
 from afterwit.core.errors import InputError, NotFoundError, first_line
 from afterwit.store import Database, turns, webhooks
 from afterwit.store.webhooks import Event, Webhook
@@ -36,7 +36,7 @@ def checked_address(address: str, *, allow_http: bool = False) -> str:
         raise InputError(f"That is not an address: {first_line(error)}") from None
     if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 2**16:
         raise InputError("A webhook's address looks like https://example.com/hook.")
-    if url.scheme == "http" and not (allow_http or _is_loopback(url.host)):
+    if url.scheme == "http" and not (allow_http or is_loopback(url.host)):
         raise InputError("Events would cross the network in clear. Use https, or pass --allow-http.")
     return str(url)
 
@@ -104,10 +104,3 @@ def remove(database: Database, webhook: str) -> None:
 def _require(database: Database, webhook: str) -> None:
     if all(known.id != webhook for known in listed(database)):
         raise NotFoundError(f"There is no webhook '{webhook}'. `afterwit admin webhook list` lists them.")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
