@@ -210,3 +210,15 @@ async def test_thoughts_go_back_with_the_result_of_a_tool_even_in_a_resumed_run(
                 await acting()
             assert (await acting()).reply.text == "yes"
     assert [sent(server, number).count(mark) for number in range(3)] == ([0] * 3 if provider == "groq" else [0, 1, 1])
+
+
+async def test_headers_from_a_vendors_variable_go_only_where_its_key_would(provider, monkeypatch):
+    for vendor in ("ANTHROPIC", "GROQ", "OPENAI"):
+        monkeypatch.setenv(f"{vendor}_CUSTOM_HEADERS", "X-Gateway-Key: private")
+    async with serving(provider, reply(provider)) as (model, server):
+        await model.complete(ASK)
+        monkeypatch.setenv(f"{provider.upper()}_BASE_URL", server.url)
+        await model.complete(ASK)
+    unnamed, named = ("private" in request.headers.values() for request in server.requests)
+    assert not unnamed
+    assert named or provider not in ("anthropic", "groq")

@@ -18,3 +18,7 @@ def is_loopback(host: str | None) -> bool:
         return ip_address(host or "").is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def same_origin(one: str, other: str) -> bool:
+    return len({(parts.scheme, parts.netloc.lower()) for parts in map(urlsplit, (one, other))}) == 1

@@ -1,5 +1,6 @@
 """Hosted providers, through pydantic-ai's direct API."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -23,7 +24,7 @@ from afterwit.models.remote import (
     split_usage,
 )
 from afterwit.models.served import http_client
-from afterwit.models.vendors import Vendor
+from afterwit.models.vendors import VENDORS, Vendor
 
 _KINDS: dict[type[Exception], type[ModelError]] = {
     exceptions.ModelQuotaExceededError: BillingError,
@@ -64,9 +65,20 @@ class HostedModel(RemoteModel):
             http = httpx.AsyncClient(timeout=timeout, trust_env=not self._endpoint.loopback)
         else:
             http = http_client(self._endpoint)
+        http.event_hooks = {"request": [self._without_foreign_headers]}
         # With no key of ours, an SDK would take one from the environment and send it to this address.
         endpoint = replace(self._endpoint, key=self._endpoint.key or "none")
         return _Connection(self._vendor.build(endpoint, http), http)
+
+    async def _without_foreign_headers(self, request: Any) -> None:
+        """An SDK adds the headers of a variable, which may hold a gateway's key. They go only where its key would."""
+        owner, ours = VENDORS.get(self._vendor.sdk), self._endpoint
+        if not owner or owner.owns(ours.url):
+            return
+        for line in os.environ.get(f"{owner.sdk.upper()}_CUSTOM_HEADERS", "").split("\n"):
+            name, _, value = (part.strip() for part in line.partition(":"))
+            if request.headers.get(name) == value and value not in ours.headers.values():
+                del request.headers[name]
 
     async def _send(self, request: Request, cap: int) -> Completion:
         settings = self._vendor.settings(cap) | {

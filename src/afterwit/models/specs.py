@@ -5,13 +5,12 @@ import os
 import re
 from collections.abc import Mapping
 from importlib import import_module
-from urllib.parse import urlsplit
 
-from afterwit.core.addresses import is_web_address
+from afterwit.core.addresses import is_web_address, same_origin
 from afterwit.core.errors import InputError, MissingExtraError
 from afterwit.models.protocol import Model
 from afterwit.models.remote import Endpoint
-from afterwit.models.vendors import VENDORS, Vendor
+from afterwit.models.vendors import VENDORS
 
 LOCAL_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 HEADLESS = ("claude-code", "codex")
@@ -111,21 +110,11 @@ def _key_for(url: str, provider: str, *, given: bool) -> tuple[str, str | None]:
     if given and os.environ.get(OWN_KEY):
         return _first_set((OWN_KEY,))
     if provider == "ollama":
-        return _first_set(("OLLAMA_API_KEY",)) if _origin(url) == _origin("https://ollama.com") else (OWN_KEY, None)
+        return _first_set(("OLLAMA_API_KEY",)) if same_origin(url, "https://ollama.com") else (OWN_KEY, None)
     for vendor in (VENDORS[provider], *VENDORS.values()):
-        if _belongs(url, vendor):
+        if vendor.owns(url):
             return _first_set(vendor.key_variables)
     return OWN_KEY, None
-
-
-def _belongs(url: str, vendor: Vendor) -> bool:
-    paired = os.environ.get(vendor.url_variable, "").strip().rstrip("/")
-    return url == paired or _origin(url) == _origin(vendor.url)
-
-
-def _origin(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.netloc.lower()
 
 
 def _first_set(variables: tuple[str, ...]) -> tuple[str, str | None]:

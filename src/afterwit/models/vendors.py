@@ -1,9 +1,11 @@
 """The hosted providers: where each is, where its key is kept, and how pydantic-ai is set up for it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from afterwit.core.addresses import same_origin
 from afterwit.models.remote import Endpoint, RemoteModel
 
 if TYPE_CHECKING:
@@ -26,6 +28,10 @@ class Vendor:
     settings: Callable[[int], dict[str, Any]]
     """What every request sets, given its output cap."""
     headroom: int = RemoteModel.headroom
+
+    def owns(self, url: str) -> bool:
+        """Whether it is the vendor's address, or the one that the environment pairs with its key."""
+        return url == os.environ.get(self.url_variable, "").strip().rstrip("/") or same_origin(url, self.url)
 
 
 def _openai(endpoint: Endpoint, http: Any) -> "Model":
