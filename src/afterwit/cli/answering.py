@@ -7,8 +7,9 @@ import click
 from afterwit.cli import options
 from afterwit.cli.batches import tools_option, usage_line, watched
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count
+from afterwit.cli.output import Console
 from afterwit.core.errors import RunError
+from afterwit.core.text import count
 from afterwit.files import read_stdin
 
 

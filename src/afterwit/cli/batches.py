@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from afterwit.cli.output import Console, agrees, count
+from afterwit.cli.output import Console, agrees
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 from afterwit.settings import FIELDS
 
 if TYPE_CHECKING:

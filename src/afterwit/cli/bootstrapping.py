@@ -8,8 +8,9 @@ import click
 from afterwit.bootstrap.plan import BUDGETS, MODES
 from afterwit.cli.batches import usage_line, watched
 from afterwit.cli.options import Decorator, command, setting_options
-from afterwit.cli.output import Console, count
+from afterwit.cli.output import Console
 from afterwit.core.errors import RunError
+from afterwit.core.text import count
 
 if TYPE_CHECKING:
     from afterwit.workflows.bootstrap import BootstrapReport

@@ -8,7 +8,8 @@ import click
 
 from afterwit.cli import options
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
+from afterwit.core.text import count
 from afterwit.core.triggers import described
 from afterwit.project import parts
 

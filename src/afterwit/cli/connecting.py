@@ -7,12 +7,13 @@ import click
 
 from afterwit.cli.accounts import account, org_named, projects_of, server_option
 from afterwit.cli.options import command, command_group, yes_option
-from afterwit.cli.output import Console, brief, count, table
+from afterwit.cli.output import Console, brief, table
 from afterwit.client import links
 from afterwit.client.links import Copied, Link
 from afterwit.client.server import AccessError
 from afterwit.core.errors import InputError, RunError
 from afterwit.core.scope import Scope
+from afterwit.core.text import count
 from afterwit.project.remote import RemoteProject, bench, pushing
 from afterwit.workflows.workspace import Workspace
 

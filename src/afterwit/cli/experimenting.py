@@ -8,14 +8,15 @@ import click
 from afterwit.cli.batches import watched
 from afterwit.cli.optimizing import SHARED, field_options
 from afterwit.cli.options import FunctionName, command, setting_options, shared_options
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
 from afterwit.cli.prompting import number
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 from afterwit.experiments import Plan
 from afterwit.project import parts
 from afterwit.workflows.experiment import Experiment
 
-_id = click.argument("name", metavar="ID")
+_id = click.argument("name", metavar="ID|PROMPT")
 
 
 @click.group("experiment")

@@ -8,8 +8,9 @@ import click
 
 from afterwit.cli.batches import usage_line
 from afterwit.cli.options import command, setting_options
-from afterwit.cli.output import Console, count
+from afterwit.cli.output import Console
 from afterwit.core.errors import InputError, RunError
+from afterwit.core.text import count
 from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
 from afterwit.files import read_stdin, read_text
 from afterwit.workflows.learn import Learned

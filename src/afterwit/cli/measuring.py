@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import click
 
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, brief, count, indented, table
+from afterwit.cli.output import Console, brief, indented, table
+from afterwit.core.text import count
 from afterwit.impact.report import Effect, Impact
 from afterwit.project import parts
 from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS

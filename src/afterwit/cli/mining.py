@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afterwit.cli.options import command, setting_options
-from afterwit.cli.output import Console, brief, count, indented, table
+from afterwit.cli.output import Console, brief, indented, table
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:

@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from afterwit.cli.options import command, shared_options, together
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
 from afterwit.core.attempts import Attempt
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 from afterwit.files import read_stdin, read_text
 from afterwit.project import parts
 from afterwit.prompts import variables

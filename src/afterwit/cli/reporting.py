@@ -8,8 +8,9 @@ import click
 from afterwit.cli.batches import usage_line
 from afterwit.cli.browsing import EMPTY, said, when
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, brief, count, indented, table
+from afterwit.cli.output import Console, brief, indented, table
 from afterwit.core.credit import TIER_WEIGHTS
+from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 from afterwit.cli.batches import usage_line
-from afterwit.cli.output import count, table
+from afterwit.cli.output import table
+from afterwit.core.text import count
 
 if TYPE_CHECKING:
     from afterwit.learning.report import Scores

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from afterwit.cli.options import command, command_group
-from afterwit.cli.output import Console, brief, count, indented
+from afterwit.cli.output import Console, brief, indented
+from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:

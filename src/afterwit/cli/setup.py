@@ -8,8 +8,9 @@ import click
 
 from afterwit.cli.configuring import source_of
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
 from afterwit.core.errors import RunError
+from afterwit.core.text import count
 from afterwit.settings import default_home
 
 if TYPE_CHECKING:

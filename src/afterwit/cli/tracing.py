@@ -7,7 +7,8 @@ import click
 
 from afterwit.cli.browsing import said, when
 from afterwit.cli.options import command, command_group
-from afterwit.cli.output import Console, brief, count, indented, table
+from afterwit.cli.output import Console, brief, indented, table
+from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count
+from afterwit.cli.output import Console
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 from afterwit.files import write_atomically
 from afterwit.project import parts
 

@@ -5,8 +5,9 @@ from dataclasses import asdict
 import click
 
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
 from afterwit.cli.working import open_tenants
+from afterwit.core.text import count
 
 
 @click.group("webhook")

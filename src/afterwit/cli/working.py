@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from afterwit.cli.options import command
-from afterwit.cli.output import Console, count, table
+from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError
+from afterwit.core.text import count
 
 if TYPE_CHECKING:
     from afterwit.workflows.tenants import Tenants

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from afterwit.core.text import count
 from afterwit.stats import Estimate
 from afterwit.web import wording
 
@@ -80,7 +81,7 @@ def curve(scores: Sequence[float]) -> Chart:
 def bars(points: Sequence[tuple[datetime, float]], noun: str) -> Chart:
     most, label = _round_up(max(amount for _, amount in points) or 1), _labeller([time for time, _ in points])
     marks = [
-        Mark(place(bar + 0.5, 0, len(points)), y, y, 100, f"{label(time)}: {wording.count(int(amount), noun)}")
+        Mark(place(bar + 0.5, 0, len(points)), y, y, 100, f"{label(time)}: {count(int(amount), noun)}")
         for bar, (time, amount) in enumerate(points)
         for y in [100 - place(amount, 0, most)]
     ]

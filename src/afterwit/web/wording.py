@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from afterwit.core.lessons import Lesson
+from afterwit.core.text import count
 
 MOST_SHOWN = 20_000
 _UNSEEN = re.compile(r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
@@ -27,10 +28,6 @@ def signed(number: float) -> str:
 
 def figure(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def compact(number: float) -> str:
