@@ -7,7 +7,7 @@ import json
 import math
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -118,6 +118,8 @@ class Settings:
     max_cost: float = _setting(2.0, _number(float, 0), "The most US dollars in one run.")
     daily_tokens: int = _setting(500_000, _number(int, 0), "The most tokens that unattended work uses in a day.")
     daily_cost: float = _setting(1.0, _number(float, 0), "The most US dollars that unattended work spends in a day.")
+    org_daily_tokens: int | None = _setting(None, _number(int, 0), "An org's daily_tokens. Default: ten times that.")
+    org_daily_cost: float | None = _setting(None, _number(float, 0), "An org's daily_cost. Default: ten times that.")
     rule_tokens: int = _setting(2_000, _number(int, 0), "Tokens of rules in a prompt.")
     example_tokens: int = _setting(1_500, _number(int, 0), "Tokens of worked examples in a prompt.")
     examples: int = _setting(6, _number(int, 0, 32), "The most worked examples in a prompt.")
@@ -139,6 +141,13 @@ TUNABLE = tuple(
     name for name in FIELDS if name not in (*SECRETS, "org", "project", "server_url", "allow_http", "server_timeout")
 )
 """What a project may keep in the store."""
+COPIED = (
+    *("top_k", "threshold", "recall_tokens", "exploration_rate"),
+    *("rule_tokens", "example_tokens", "examples", "redact_personal", "measure", "holdout_rate"),
+)
+"""What a team server may set for its clients."""
+SHARED = (*COPIED, "autopilot", "episode_days")
+"""What a tenant may set on a server. None names a file, a model, an address, a budget or a pattern to run."""
 
 
 def default_home() -> Path:
@@ -170,6 +179,14 @@ def named(spelling: str) -> str:
     """A setting's name, from its flag or an alias."""
     name = spelling.lstrip("-").replace("-", "_").lower()
     return next((ours for ours, others in ALIASES.items() if name in others), name)
+
+
+def shared(spellings: Iterable[str]) -> list[str]:
+    """Their names, if a tenant may set them all."""
+    names = list(map(named, spellings))
+    if others := set(names) - set(SHARED):
+        raise InputError(f"{min(others)[:60]!r} cannot be set through the server. These can: {', '.join(SHARED)}.")
+    return names
 
 
 def variable(name: str) -> str:

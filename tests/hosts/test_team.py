@@ -10,7 +10,8 @@ def test_lessons_go_both_ways_and_guards_hold_through_an_outage(repo, tmp_path, 
     monkeypatch.setattr(launching, "start", lambda home, place: background.work(home))
     (tmp_path / "server").mkdir()
     with Served(tmp_path / "server") as server:
-        named = {"ORG": "acme", "PROJECT": "shop", "SERVER_URL": server.url, "TOKEN": server.token("admin")}
+        server.project()
+        named = {"ORG": "acme", "PROJECT": "shop", "SERVER_URL": server.url, "TOKEN": server.person().token}
         for name, value in (named | {"SERVER_TIMEOUT": "30"}).items():
             monkeypatch.setenv(f"AFTERWIT_{name}", value)
         with Project.open(home=tmp_path / "teammate") as teammate:

@@ -248,3 +248,24 @@ def test_another_machines_training_rows_are_unfit_to_test_on(connect, tmp_path):
     model = ScriptedModel({"generator": lambda _: "yes", "reflector": lambda _: advice()})
     connect(home=tmp_path / "first").train(rows, test=[("Another", "yes")], model=model, learn="rules")
     assert connect(home=tmp_path / "second").train(rows, model=model, learn="rules").rows["test"] == 0
+
+
+def test_an_outages_episodes_go_in_one_write_ahead_of_their_reports(served, remote):
+    remote.create_prompt("reply", "Hello.")
+    served.stop()
+    for _ in range(5):
+        remote.feedback(remote.resolve("reply").id, success=True)
+    served.start()
+    assert (remote.sync().sent, [each.count for each in served.project().prompt_scores("reply")]) == (6, [5])
+
+
+def test_a_write_that_arrived_and_was_then_erased_is_not_stored_again(served, remote, monkeypatch):
+    served.stop()
+    remote.learn("Quixley wants a refund.", success=False, user="ada")
+    served.start()
+    with monkeypatch.context() as killed:
+        killed.setattr(remote.line.outbox, "delivered", lambda keys: None)
+        remote.line.drain()
+    served.project().erase(user="ada")
+    done = remote.sync()
+    assert (done.waiting, done.refused, served.project().traces().to_dict()["traces"]) == (0, 0, [])

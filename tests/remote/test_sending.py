@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from afterwit import Project
-from afterwit.client import graph, links
+from afterwit.client import graph
 from afterwit.client.graph import GraphCache
 from afterwit.client.server import RefusedError
 from afterwit.coding.tasks import Step, Task
@@ -17,7 +17,7 @@ from afterwit.core.errors import InputError, RunError
 from afterwit.project.remote import RemoteProject, line, outgoing, project
 from afterwit.project.remote.operations import OPERATIONS, PREFIX
 from afterwit.server.callers import Org
-from afterwit.settings import FIELDS
+from afterwit.settings import FIELDS, SHARED
 from afterwit.workflows import gathering
 from tests.loopback import Loopback, Response
 
@@ -117,7 +117,7 @@ def test_models_and_budgets_are_not_the_servers_to_take(served, remote):
         with pytest.raises(InputError, match="server"):
             mistake()
     client = served.client(served.token())
-    for name in FIELDS.keys() - set(links.SHARED):
+    for name in FIELDS.keys() - set(SHARED):
         assert client.patch(f"{PREFIX}/settings", json={"values": {name: "1"}}).status_code == 400
     served.project().tune(daily_cost=0.5)
     remote.untune()
@@ -185,3 +185,12 @@ def test_neighbours_come_from_the_cache_in_an_outage_until_it_is_cleared(served,
     remote.keeper.graph.keep_edges([(card.id, "ctx-old", 1)])
     remote.clear_cache()
     assert [each.id for each in remote.neighbors(card.id)] == [receipt.id]
+
+
+def test_a_trace_that_is_not_to_be_reflected_on_waits_until_it_is_asked_for(served, remote):
+    def statuses():
+        return [job["status"] for job in served.client(served.token()).get("/api/v1/jobs").json()["jobs"]]
+
+    assert remote.learn("Refund an order.", success=False, reflect=False).waiting == 1
+    assert statuses() == ["stopped"]
+    assert (remote.learn_pending().waiting, statuses()) == (1, ["pending"])

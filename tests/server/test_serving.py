@@ -5,10 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import httpx2
 import pytest
 
+from tests.databases import Cluster, require_postgres
 from tests.loopback import Loopback, chat_endpoint
 from tests.server.test_protocol import events, trace
 
@@ -101,3 +103,23 @@ def test_the_operator_manages_tokens_and_members(cli, home):
 def test_a_mistake_is_named(cli, arguments, said):
     result = cli(*arguments)
     assert (result.code, said in result.err) == (2, True)
+
+
+def test_a_server_stops_cleanly_while_its_database_is_down(home, tmp_path):
+    require_postgres()
+    with Cluster() as cluster, (tmp_path / "log").open("w") as errors:
+        variables = os.environ | {"AFTERWIT_DATABASE_URL": cluster.create()}
+        command = [sys.executable, "-m", "afterwit", "serve", "--port", "0", "--json"]
+        with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=errors) as process:
+            try:
+                with httpx2.Client(base_url=json.loads(process.stdout.readline())["url"], timeout=60) as client:
+                    assert client.get("/ready").status_code == 200
+                    cluster.crash()
+                    while "tries again" not in (tmp_path / "log").read_text():
+                        assert [client.get(path).status_code for path in ("/ready", "/health")] == [503, 200]
+                    assert "afterwit_jobs{" not in client.get("/metrics").raise_for_status().text
+                    time.sleep(1)  # so that each of the worker's threads has met the outage
+                process.send_signal(signal.SIGTERM)
+                assert process.wait(60) == 0
+            finally:
+                process.kill()

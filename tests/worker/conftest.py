@@ -6,7 +6,7 @@ import pytest
 
 from afterwit import Project
 from afterwit.core.scope import Scope
-from afterwit.store import jobs, turns
+from afterwit.store import access, jobs, turns
 from afterwit.worker import turn
 from afterwit.worker.duties import DUTIES
 from afterwit.workflows.tenants import Tenants
@@ -37,6 +37,11 @@ class Site:
         turn.take(self.workspace(name), BY_NAME.get(duty, duty), stop or threading.Event(), lambda: self.now)
         with self.workspace(name).store.read() as tx:
             return turns.get(tx, getattr(duty, "name", duty))
+
+    def audit(self):
+        with self.database.read() as connection:
+            entries = access.entries(connection, Scope("acme", "shop").org_id, None, 100, None)
+        return [(entry.actor, entry.action, entry.subject) for entry in entries]
 
     def reflections(self, name="shop"):
         with self.workspace(name).store.read() as tx:

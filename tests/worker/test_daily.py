@@ -1,4 +1,8 @@
 import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
@@ -58,3 +62,18 @@ def test_the_cap_survives_a_restart_and_requests_do_not_grow_with_the_queue(site
     assert (len(model.requests), set(again.reflections())) == (calls, {"done", "pending"})
     assert again.project().usage().total.tokens <= 12_000
     assert max(len(request.text) for request in model.requests) < 4_000
+
+
+def test_an_orgs_projects_race_for_its_budget_and_leave_another_orgs_alone(site, new_database):
+    here = site(database_url=new_database(), daily_tokens=100)
+    budgets = [DailyBudget(here.workspace(f"shop{n}"), here.tenants.settings) for n in range(14)]
+
+    def refusal(budget):
+        with suppress(DailyBudgetError):
+            budget.reserve(100, 0.5)
+        return budget.refusal and budget.refusal.setting
+
+    with ThreadPoolExecutor(14) as pool:
+        assert Counter(pool.map(refusal, budgets)) == {None: 10, "org_daily_tokens": 4}
+    poor = replace(here.tenants.settings, org_daily_cost=0.7)
+    assert [refusal(DailyBudget(here.workspace(name, "rival"), poor)) for name in "ab"] == [None, "org_daily_cost"]

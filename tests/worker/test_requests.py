@@ -2,11 +2,12 @@ import asyncio
 
 import pytest
 
-from afterwit import InputError
+from afterwit import InputError, ScriptedModel
 from afterwit.models import TransientError
 from afterwit.worker import fulfilling
 from afterwit.workflows import requests
 from tests.optimization.test_optimize import GOOD, PLAIN, proposing
+from tests.server.test_serving import CODE
 
 
 def judge(request):
@@ -36,6 +37,7 @@ def test_an_optimisation_waits_out_a_spent_budget_and_then_starts_a_canary(site)
     assert (done.status, done.result["verdict"], set(done.progress)) == ("done", "better", {"stage", "done", "total"})
     assert done.result["usage"]["replayed_calls"] > 0
     assert rich.project().experiment(done.result["experiment"]).status == "running"
+    assert [entry[:2] for entry in rich.audit()] == [("worker (optimize)", "experiment.running")]
 
     rich.project().erase(user="3")
     assert requests.look(rich.workspace(), job).result is None
@@ -107,3 +109,23 @@ def test_requests_are_checked_bounded_deduplicated_and_paged(site, new_database)
     assert [job.id for job in requests.listed(here.workspace(), limit=3, after=made[5])] == made[4:1:-1]
     with pytest.raises(InputError, match="no job"):
         requests.look(here.workspace("other"), made[0])
+
+
+def test_a_bootstrap_outlasts_an_outage_and_what_it_puts_live_is_logged(site):
+    down = [True]
+    proposal = {
+        "excerpt": "e1",
+        "quote": "idempotency_key=order.id",
+        "text": "Give `gateway.charge` an idempotency key.",
+    }
+    model = ScriptedModel(lambda request: TransientError("Down.") if down[0] else {"lessons": [proposal]})
+    here = site(background_model=model, attempts=1)
+    job = requests.submit(here.workspace(), requests.BOOTSTRAP, {"blocks": [CODE]})
+    for _ in range(fulfilling.MOST_ATTEMPTS + 1):
+        assert "Down." in here.take("bootstrap").problem
+    assert requests.look(here.workspace(), job.id).status == "pending"
+    down[0] = False
+    here.take("bootstrap")
+    (lesson,), (entry,) = here.project().lessons(), here.audit()
+    assert (requests.look(here.workspace(), job.id).status, lesson.content) == ("done", proposal["text"])
+    assert entry == ("worker (bootstrap)", "playbook.publish", f"version=1 lessons={lesson.id}")

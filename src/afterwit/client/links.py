@@ -12,13 +12,6 @@ from afterwit.files import write_atomically
 from afterwit.workflows.workspace import Workspace
 
 LINK = "remote.json"
-COPIED = (
-    *("top_k", "threshold", "recall_tokens", "exploration_rate"),
-    *("rule_tokens", "example_tokens", "examples", "redact_personal", "measure", "holdout_rate"),
-)
-"""The settings that a server may set for its clients."""
-SHARED = (*COPIED, "autopilot", "episode_days")
-"""The settings that a client may set on a server. None names a file, a model or an address."""
 
 
 class Link:

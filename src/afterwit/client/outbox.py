@@ -1,7 +1,7 @@
 """Writes that wait on disk for the server, in the order in which they were made."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,11 +20,13 @@ CREATE TABLE IF NOT EXISTS writes (
     created_at TEXT NOT NULL, failures INTEGER NOT NULL DEFAULT 0, refusal TEXT, arguments TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS writes_waiting ON writes (number) WHERE refusal IS NULL;
+CREATE INDEX IF NOT EXISTS writes_by_operation ON writes (operation, number) WHERE refusal IS NULL;
 """
 
 
 @dataclass(frozen=True, slots=True)
 class Write:
+    number: int
     key: str
     """Sent with every try, so that the server carries it out once."""
     operation: str
@@ -52,6 +54,18 @@ class Outbox(SmallStore):
     def first(self) -> Write | None:
         return next(iter(self._read("refusal IS NULL ORDER BY number LIMIT 1")), None)
 
+    def newest(self) -> int:
+        with self._open() as db:
+            return int(db.execute("SELECT coalesce(max(number), 0) FROM writes").fetchone()[0])
+
+    def in_order(self, ahead: str, last: int) -> Iterator[Write]:
+        """Those that wait: all of the operation `ahead`, and then the others up to the number `last`."""
+        for which, values in (("operation = ?", [ahead]), ("operation != ? AND number <= ?", [ahead, last])):
+            query, number = f"refusal IS NULL AND {which} AND number > ? ORDER BY number LIMIT 1", 0
+            while found := self._read(query, *values, number):
+                yield found[0]
+                number = found[0].number
+
     def waiting(self) -> int:
         with self._open() as db:
             return int(db.execute("SELECT count(*) FROM writes WHERE refusal IS NULL").fetchone()[0])
@@ -59,8 +73,10 @@ class Outbox(SmallStore):
     def refused(self) -> list[Write]:
         return self._read("refusal IS NOT NULL ORDER BY number")
 
-    def delivered(self, write: Write) -> None:
-        self._change("DELETE FROM writes WHERE key = ?", write.key)
+    def delivered(self, keys: Iterable[str]) -> None:
+        """Many at once, since a commit costs more than a delivery. One that a kill leaves is sent again, in vain."""
+        with self._open() as db:
+            db.executemany("DELETE FROM writes WHERE key = ?", ((key,) for key in keys))
 
     def failed(self, write: Write, refusal: str | None) -> None:
         """With a `refusal` it is set aside, and holds up no other."""
@@ -86,10 +102,11 @@ class Outbox(SmallStore):
         finally:
             lock.release()
 
-    def _read(self, which: str) -> list[Write]:
+    def _read(self, which: str, *values: object) -> list[Write]:
         with self._open() as db:
-            rows = db.execute(f"SELECT {', '.join(Write.__dataclass_fields__)} FROM writes WHERE {which}").fetchall()
-        return [Write(row[0], row[1], row[2], row[3], row[4], json.loads(row[5])) for row in rows]
+            query = f"SELECT {', '.join(Write.__dataclass_fields__)} FROM writes WHERE {which}"
+            rows = db.execute(query, values).fetchall()
+        return [Write(row[0], row[1], row[2], row[3], row[4], row[5], json.loads(row[6])) for row in rows]
 
     def _change(self, statement: str, *values: object) -> int:
         with self._open() as db:

@@ -42,6 +42,11 @@ class AccessError(RefusedError):
     """The token is missing, revoked or expired, or does not reach the project."""
 
 
+def carried_out(error: Exception) -> bool:
+    """Whether it only says that an earlier try went through, and that an erase has since taken the reply."""
+    return isinstance(error, RefusedError) and error.code == "reply_erased"
+
+
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):

@@ -32,7 +32,7 @@ def create_app(
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.gate = gate = Gate(tenants, Accounts(tenants.database, clock), limits or Limits())
-    app.state.metrics = metrics = Metrics(tenants.open_count)
+    app.state.metrics = metrics = Metrics(tenants)
     app.state.url = url
     app.add_middleware(Edge, gate=gate, metrics=metrics)
     handle_failures(app)

@@ -12,6 +12,7 @@ from afterwit.server.gate import Gate, bearer_of
 from afterwit.server.observing import Metrics, log
 from afterwit.server.refusals import Refusal
 from afterwit.server.sessions import visitor
+from afterwit.store import audit
 
 METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _HEADERS = ((b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store"))
@@ -39,7 +40,8 @@ class Edge:
             await send(message)
 
         try:
-            await self._app(scope, _replaying(await self._body(Request(scope, receive)), receive), sending)
+            with audit.acting_as("server"):
+                await self._app(scope, _replaying(await self._body(Request(scope, receive)), receive), sending)
         except ClientDisconnect:
             status = status or 499
         except Exception as error:

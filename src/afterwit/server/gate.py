@@ -5,7 +5,6 @@ import math
 import threading
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -15,55 +14,18 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from afterwit.core.scope import Scope
-from afterwit.project import Project
 from afterwit.server.accounts import BEARERS, Accounts, hashed
 from afterwit.server.callers import Caller, Org
+from afterwit.server.grants import Grant
 from afterwit.server.limits import Limits
 from afterwit.server.refusals import Refusal
 from afterwit.store.access import Kind, Role
 from afterwit.workflows.tenants import Tenants
-from afterwit.workflows.workspace import Workspace
 
 BURST_SECONDS = 5
 LANE_WIDTH = 4
 MOST_REMEMBERED = 10_000
 Value = TypeVar("Value")
-
-
-@dataclass(frozen=True, slots=True)
-class Grant:
-    """What one request may do, and to which project."""
-
-    workspace: Workspace
-    caller: Caller
-    org: Org
-    _accounts: Accounts
-
-    @property
-    def project(self) -> Project:
-        return Project(self.workspace)
-
-    @property
-    def scope(self) -> Scope:
-        return self.workspace.scope
-
-    @property
-    def role(self) -> Role:
-        return self.org.role
-
-    @property
-    def actor(self) -> str:
-        return self.org.actor
-
-    @property
-    def service(self) -> bool:
-        """A program's token, whose traffic is end users' text."""
-        return self.caller.service
-
-    def audit(self, action: str, subject: object = "") -> None:
-        """Erasing does not reach the log, so `subject` is ids and numbers, never users' text."""
-        with self._accounts.database.write() as connection:
-            self._accounts.note(connection, self.org, action, str(subject), self.scope.project_id)
 
 
 class _Recent(Generic[Value]):
@@ -146,7 +108,8 @@ class Gate:
         if found:
             return found[0]
         if caller.credential.project_id:
-            raise Refusal(403, "no_access", "This token is for another project.")
+            own = self.accounts.projects(caller)[0].scope.project
+            raise Refusal(403, "no_access", f"This token is for another project: {own}. Name that one.")
         raise Refusal(404, "project_not_found", "You have no such project. `afterwit projects` lists yours.")
 
     def _pace(self, key: object, rate: float) -> None:

@@ -3,13 +3,20 @@
 import json
 import logging
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 
 from afterwit.core.errors import MissingExtraError
 from afterwit.redaction import Redactor
+from afterwit.store import Database, turns
+from afterwit.store.database import StoreError
+from afterwit.workflows.requests import KINDS
+from afterwit.workflows.tenants import Tenants
 
 log = logging.getLogger("afterwit.server")
+UNFINISHED = ("pending", "running", "failed")
 BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 
 
@@ -36,10 +43,38 @@ def log_as_json(level: str) -> None:
     logging.getLogger("afterwit").setLevel(level.upper())
 
 
-class Metrics:
-    """Of this process. No label names a tenant."""
+class _Backlog:
+    """Of the whole store, so every server gives the same. While the store is away there is none, rather than 0."""
 
-    def __init__(self, open_projects: Callable[[], int]) -> None:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def collect(self) -> Iterator[Any]:
+        from prometheus_client.core import GaugeMetricFamily
+
+        counts = GaugeMetricFamily("afterwit_jobs", "Jobs that are not done.", labels=("kind", "status"))
+        ages = GaugeMetricFamily("afterwit_oldest_job_seconds", "The age of the oldest that waits.", labels=("kind",))
+        with suppress(StoreError), self._database.read() as connection:
+            found, now = turns.backlog(connection, KINDS, UNFINISHED), datetime.now(UTC)
+            for kind in KINDS:
+                name, waiting = kind.split()[0], found.get((kind, "pending"))
+                for status in UNFINISHED:
+                    counts.add_metric((name, status), found[kind, status].count if (kind, status) in found else 0)
+                ages.add_metric((name,), _age(waiting.oldest, now) if waiting else 0)
+        yield from (counts, ages)
+
+
+def _age(time: str, now: datetime) -> float:
+    """A pushed job's time is a tenant's text, and must not break everyone's metrics."""
+    with suppress(ValueError, TypeError):
+        return max(0, (now - datetime.fromisoformat(time)).total_seconds())
+    return 0
+
+
+class Metrics:
+    """Of this process, and the jobs of the store. No label names a tenant."""
+
+    def __init__(self, tenants: Tenants) -> None:
         try:
             import prometheus_client as prometheus
         except ImportError as error:
@@ -50,7 +85,9 @@ class Metrics:
         self._seconds = prometheus.Histogram(
             "afterwit_request_seconds", "Time to the end of the reply.", labels, registry=registry, buckets=BUCKETS
         )
-        prometheus.Gauge("afterwit_open_projects", "Projects in memory.", registry=registry).set_function(open_projects)
+        opened = prometheus.Gauge("afterwit_open_projects", "Projects in memory.", registry=registry)
+        opened.set_function(tenants.open_count)
+        registry.register(_Backlog(tenants.database))
         prometheus.ProcessCollector(registry=registry)
 
     def observe(self, method: str, route: str, status: int, seconds: float) -> None:

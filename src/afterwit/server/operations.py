@@ -11,9 +11,10 @@ from pydantic import AfterValidator
 
 from afterwit.project.remote.operations import GROUPS, LARGEST_PAGE, Listing, Operation
 from afterwit.project.remote.served import Served
-from afterwit.server.gate import Grant, requires
-from afterwit.server.idempotency import IdempotencyKey, once
-from afterwit.workflows.coding import Taken
+from afterwit.server import reviewers
+from afterwit.server.gate import requires
+from afterwit.server.grants import Grant
+from afterwit.server.idempotency import IdempotencyKey
 from afterwit.workflows.edit import Edited
 
 _PAGING = {
@@ -25,6 +26,8 @@ _SUBJECTS = ("slug", "id", "number", "version", "live", "status", "episodes")
 
 def _endpoint(operation: Operation) -> Callable[..., Response]:
     def endpoint(grant: Grant, body: Any = None, idempotency_key: str | None = None, **given: Any) -> Response:
+        if operation.reviews and not grant.may_review:
+            reviewers.refuse("approve or reject")
         size, offset = given.pop("page_size", 0), given.pop("offset", 0)
         body = operation.body() if operation.has_body and body is None else body
         arguments = given | (dict(body) if body else {})
@@ -35,14 +38,15 @@ def _endpoint(operation: Operation) -> Callable[..., Response]:
 
         def act() -> str:
             result = operation.run(Served(grant.workspace), arguments)
-            if operation.audited or (isinstance(result, Taken) and result.lessons):
+            if operation.audited:
                 grant.audit(operation.name, _subject(operation, arguments, result))
             if operation.paged:
                 result = Listing(result[offset : offset + size], len(result))
             return operation.reply.model_construct(result).model_dump_json(warnings=False)
 
         request = idempotency_key and [operation.name, given, body.model_dump_json(exclude_unset=True, warnings=False)]
-        return Response(once(grant.workspace.store, idempotency_key, request, act), media_type="application/json")
+        reply = grant.change(act, idempotency_key, request, audits=operation.audited) if operation.writes else act()
+        return Response(reply, media_type="application/json")
 
     endpoint.__signature__ = inspect.Signature(_parameters(operation))  # type: ignore[attr-defined]
     return endpoint
@@ -66,7 +70,7 @@ def _parameters(operation: Operation) -> list[Parameter]:
     if operation.has_body:
         needed = any(field.is_required() for field in operation.body.model_fields.values())
         found["body"] = (Annotated[operation.body, Body()], Parameter.empty if needed else None)
-    if operation.has_body and (operation.role != "reader" or operation.queued):
+    if operation.writes:
         found["idempotency_key"] = (IdempotencyKey, None)
     found |= _PAGING if operation.paged else {}
     return [Parameter(name, Parameter.KEYWORD_ONLY, annotation=k, default=d) for name, (k, d) in found.items()]
@@ -82,7 +86,7 @@ def _subject(operation: Operation, arguments: Mapping[str, Any], result: Any) ->
     said = {name: arguments[name] for name in (*operation.in_path, "action", "ids", "values") if name in arguments}
     if isinstance(result, int):
         said["version"] = result
-    if isinstance(result, Edited | Taken):
+    if isinstance(result, Edited):
         said["lessons"] = [lesson.id for lesson in result.lessons[:20]]
     said |= {name: value for name in _SUBJECTS if isinstance(value := getattr(result, name, None), str | int)}
     return " ".join(f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in said.items())

@@ -66,6 +66,7 @@ async def viewer(request: Request, gate: Gated, caller: SignedIn, project_id: st
         actor=grant.actor,
         base=f"/p/{grant.scope.project_id}",
         audit=grant.audit,
+        change=grant.change,
         projects=[*links, Link("Account and members", "/")],
         sign_out="/signout",
     )

@@ -12,7 +12,7 @@ class Receipt:
     id: str
     request: str
     reply: list[Any]
-    """Empty while the work is under way, and then its one result."""
+    """Its one result, or nothing after an erase."""
     created_at: str
 
 
@@ -22,11 +22,7 @@ def get(tx: Transaction, key: str) -> Receipt | None:
 
 
 def save(tx: Transaction, receipt: Receipt) -> None:
-    tx.insert(receipts, [asdict(receipt)], replacing=("reply", "created_at"))
-
-
-def drop(tx: Transaction, key: str) -> None:
-    tx.delete(receipts, receipts.c.id == key)
+    tx.insert(receipts, [asdict(receipt)])
 
 
 def forget_before(tx: Transaction, moment: str) -> None:

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from afterwit.core.errors import InputError, MissingExtraError, RunError, first_line
 from afterwit.store import migrations
+from afterwit.store.units import Unit
 
 WAIT_SECONDS = 120
 MIGRATION_LOCK = 0x61667477
@@ -27,6 +28,7 @@ _LIBPQ = {"connect_timeout": "5", "keepalives_idle": "30", "keepalives_interval"
 
 Fence = Callable[[Connection], None]
 _fence: ContextVar[Fence | None] = ContextVar("fence", default=None)
+_unit: "ContextVar[tuple[Database, Unit] | None]" = ContextVar("unit", default=None)
 
 
 class StoreError(RunError):
@@ -70,6 +72,10 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """Every query in the block sees the same state of the store."""
+        if (unit := self._unit()) and unit.connection:
+            with self._failures():
+                yield unit.connection
+            return
         with self._failures(), self._engine.connect() as connection:
             connection.exec_driver_sql("BEGIN" if self._sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
@@ -80,6 +86,64 @@ class Database:
 
         A commit that is not `synced` is far quicker. It outlives the process, but perhaps not a power cut.
         """
+        if unit := self._unit():
+            with self._failures(), (connection := unit.begun()).begin_nested():
+                yield connection
+        else:
+            with self._transaction(synced) as connection:
+                yield connection
+
+    @contextmanager
+    def together(self, first: Callable[[Connection], None]) -> Iterator[Unit]:
+        """Every write in the block commits when the block ends, or none does. `first` runs ahead of them.
+
+        Reads see those writes. What must not, such as the index in memory, goes `afterwards`.
+        """
+
+        @contextmanager
+        def begin() -> Iterator[Connection]:
+            with self._transaction(synced=True) as connection:
+                first(connection)
+                yield connection
+
+        unit = Unit(begin, stack := ExitStack())
+        token = _unit.set((self, unit))
+        try:
+            with stack:
+                yield unit
+        finally:
+            _unit.reset(token)
+            for action in unit.ended:
+                action()
+        for action in unit.committed:
+            action()
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Within `together`, and before its first write: these writes commit by themselves."""
+        token = _unit.set(None)
+        try:
+            yield
+        finally:
+            _unit.reset(token)
+
+    def afterwards(self, action: Callable[[], object], *, even_if_undone: bool = False) -> None:
+        """Once what was just written is committed: now, except within `together`."""
+        if unit := self._unit():
+            (unit.ended if even_if_undone else unit.committed).append(action)
+        else:
+            action()
+
+    @property
+    def uncommitted(self) -> bool:
+        """Whether this caller has written what no other connection can see yet."""
+        return bool((unit := self._unit()) and unit.connection)
+
+    def _unit(self) -> Unit | None:
+        return held[1] if (held := _unit.get()) and held[0] is self else None
+
+    @contextmanager
+    def _transaction(self, synced: bool) -> Iterator[Connection]:
         check = _fence.get()
         with self._failures(), self._turn(), self._engine.begin() as connection:
             if self._sqlite:

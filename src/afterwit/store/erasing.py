@@ -81,7 +81,7 @@ def erase(tx: Transaction, episode_ids: Collection[str], lesson_ids: Collection[
     freed |= attempts.forget_traffic(tx) | trainings.forget_words(tx)
     tx.delete(schema.rejections)
     tx.delete(schema.job_steps)
-    tx.delete(schema.access.receipts)
+    tx.update(schema.access.receipts, request="", reply=[])  # the keys stay, or a retry would store the text again
     tx.update(jobs, jobs.c.error.is_not(None), error=ERASED)
     tx.update(jobs, jobs.c.result.is_not(None), result=None)
     tx.update(jobs, jobs.c.status == "failed", arguments=None)

@@ -75,6 +75,12 @@ def move(tx: Transaction, moved: Iterable[Job], status: Status, error: str | Non
         tx.update(jobs, among, status=status, error=error, attempts=started, updated_at=ids.now())
 
 
+def start_afresh(tx: Transaction, kind: str) -> None:
+    """Those that failed or were stopped wait again, as if they were new."""
+    idle = (jobs.c.kind == kind, jobs.c.status.in_(("failed", "stopped")))
+    tx.update(jobs, *idle, status="pending", attempts=0, error=None, updated_at=ids.now())
+
+
 def held(tx: Transaction, claimed: Sequence[Job]) -> list[Job]:
     """Those that nobody has finished, erased or taken over since they were moved from pending to running."""
     running = {job.id: job.attempts for job in as_now(tx, claimed) if job.status == "running"}

@@ -8,7 +8,7 @@ from sqlalchemy import func
 
 from afterwit.core import ids
 from afterwit.core.lessons import Change, Lesson, Rejection, Version
-from afterwit.store import lessons, projects, schema, webhooks
+from afterwit.store import audit, lessons, projects, schema, webhooks
 from afterwit.store.schema import heads, rejections, revisions, versions
 from afterwit.store.scope import Transaction
 from afterwit.store.texts import TextReader, TextWriter
@@ -40,6 +40,7 @@ def publish(
     same = lessons.with_keys(tx, (lesson.key for lesson in proposed))
     holders = {lesson.key: lesson for lesson in same if lesson.status != "retired"}
     waited = {lesson.id for lesson in known.values() if lesson.status == "pending"}
+    was_live = {lesson.id for lesson in known.values() if lesson.status == "live"}
     written: dict[str, Lesson] = {}
     twins: dict[str, Lesson] = {}
     stale = []
@@ -65,6 +66,8 @@ def publish(
     stored = write_version(tx, projects.state(tx).live_version, written.values(), note, evidence or {})
     number = stored[0].version
     _move(tx, number, dict.fromkeys(written, number))
+    if served := [lesson.id for lesson in stored if lesson.status == "live" or lesson.id in was_live]:
+        audit.note(tx, "playbook.publish", version=number, lessons=",".join(served[: audit.MOST_NAMED]))
     if held := [lesson.id for lesson in stored if lesson.status == "pending" and lesson.id not in waited]:
         webhooks.announce(tx, "lessons.awaiting_approval", count=len(held), lessons=held[:MOST_ANNOUNCED])
     return Published(number, stored, twins, tuple(stale))
@@ -103,6 +106,7 @@ def serve(tx: Transaction, number: int) -> None:
     wanted = lessons.heads_of(tx, number)
     held = {row[0]: row[1] for row in tx.rows(tx.select(heads, heads.c.lesson_id, heads.c.version))}
     _move(tx, number, {key: wanted.get(key) for key in held | wanted if held.get(key) != wanted.get(key)})
+    audit.note(tx, "playbook.serve", version=number)
 
 
 def history(tx: Transaction) -> list[Version]:
@@ -161,7 +165,12 @@ def _positions(tx: Transaction, revised: Sequence[Lesson]) -> dict[str, int]:
 
 
 def _move(tx: Transaction, number: int, moved: Mapping[str, int | None]) -> None:
-    clock = projects.state(tx).playbook_clock + 1
+    clock, vet = projects.state(tx).playbook_clock + 1, audit.vetting()
+    before = {lesson.id: lesson for lesson in lessons.current(tx, moved)} if vet else {}
     rows = ({"lesson_id": key, "version": version, "clock": clock} for key, version in moved.items())
     tx.insert(heads, rows, replacing=("version", "clock"))
     tx.update(schema.projects, live_version=number, playbook_clock=clock)
+    if vet:
+        after = {lesson.id: lesson for lesson in lessons.current(tx, moved)}
+        for key in moved:
+            vet(before.get(key), after.get(key))

@@ -7,6 +7,7 @@ from sqlalchemy import func
 
 from afterwit.core import ids
 from afterwit.core.errors import NotFoundError
+from afterwit.store import audit
 from afterwit.store.schema import prompt_versions, prompts
 from afterwit.store.scope import Query, Transaction
 from afterwit.store.texts import TextReader, TextWriter
@@ -56,6 +57,7 @@ def serve(tx: Transaction, slug: str, number: int) -> None:
     prompt = get(tx, slug)
     if version(tx, slug, number).number != prompt.live:
         tx.update(prompts, prompts.c.slug == slug, live=number, trail=[*prompt.trail, prompt.live])
+        audit.note(tx, "prompt.serve", slug=slug, version=number)
 
 
 def version(tx: Transaction, slug: str, number: int | None = None) -> PromptVersion:

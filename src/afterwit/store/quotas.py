@@ -2,8 +2,10 @@
 
 import time
 
+from sqlalchemy import func, select
+
 from afterwit.core.text import digest
-from afterwit.store.schema import quotas
+from afterwit.store.schema import orgs, projects, quotas
 from afterwit.store.scope import Transaction
 
 
@@ -22,3 +24,10 @@ def charge(tx: Transaction, account: tuple[str, str, float], amount: int, limit:
 
 def used(tx: Transaction, account: tuple[str, str, float]) -> int:
     return tx.scalar(tx.select(quotas, quotas.c.used).where(quotas.c.account == digest(*account))) or 0
+
+
+def used_in_org(tx: Transaction, org_id: str, account: tuple[str, str, float]) -> int:
+    """By all of the org's projects. Those that ask take turns, so the answer lasts until `tx` commits."""
+    tx.scalar(select(orgs.c.id).where(orgs.c.id == org_id).with_for_update(key_share=True))
+    ours = quotas.c.project_id.in_(select(projects.c.id).where(projects.c.org_id == org_id))
+    return int(tx.scalar(select(func.sum(quotas.c.used)).where(ours, quotas.c.account == digest(*account))) or 0)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, FromClause, Row, Select, Table, and_, bindparam, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from afterwit.core import ids
 from afterwit.core.scope import Scope
@@ -83,10 +83,14 @@ class Store:
     def write(self, *, synced: bool = True) -> Iterator[Transaction]:
         """Writers to one project take turns, so what a transaction has read stays true until it ends."""
         with self.database.write(synced=synced) as connection:
-            transaction = Transaction(connection, self.scope)
-            if connection.dialect.name != "sqlite":
-                transaction.scalar(transaction.select(projects, projects.c.id).with_for_update())
-            yield transaction
+            yield self.locked(connection)
+
+    def locked(self, connection: Connection) -> Transaction:
+        """The project's turn, within a write that has begun."""
+        transaction = Transaction(connection, self.scope)
+        if connection.dialect.name != "sqlite":
+            transaction.scalar(transaction.select(projects, projects.c.id).with_for_update())
+        return transaction
 
     def _create(self) -> None:
         scope, created = self.scope, {"created_at": ids.now()}
@@ -116,7 +120,7 @@ def _among(query: Query, column: ColumnElement[Any]) -> Query:
 
 @lru_cache(KEPT_STATEMENTS)
 def _insert(dialect: str, table: Table, replacing: tuple[str, ...] = ()) -> Any:
-    statement = (sqlite if dialect == "sqlite" else postgresql).insert(table)
+    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # the other one stays unloaded
     if not replacing:
         return statement.on_conflict_do_nothing()
     return statement.on_conflict_do_update(

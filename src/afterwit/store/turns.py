@@ -1,11 +1,11 @@
 """Which workers are alive, which projects have work for them, and who holds each project's turn at a duty."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Table, exists, select, true
+from sqlalchemy import Connection, Table, exists, func, select, true
 
 from afterwit.core import ids
 from afterwit.core.scope import Scope
@@ -28,6 +28,12 @@ class Turn:
     failures: int = 0
     """In a row."""
     problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    count: int
+    oldest: str
 
 
 def get(tx: Transaction, duty: str) -> Turn:
@@ -83,6 +89,14 @@ def troubled(connection: Connection) -> list[tuple[Scope, Turn]]:
     columns = (turns.c[name] for name in Turn.__dataclass_fields__)
     query = select(orgs.c.name, projects.c.name, *columns).select_from(turns.join(projects).join(orgs))
     return [(Scope(*row[:2]), Turn(*row[2:])) for row in connection.execute(query.where(turns.c.failures > 0))]
+
+
+def backlog(connection: Connection, kinds: Sequence[str], statuses: Sequence[str]) -> dict[tuple[str, str], Backlog]:
+    """Of all projects, by kind and status. Naming the projects lets the index pass over the jobs that are done."""
+    wanted = (jobs.c.project_id.in_(select(projects.c.id)), jobs.c.kind.in_(kinds), jobs.c.status.in_(statuses))
+    query = select(jobs.c.kind, jobs.c.status, func.count(), func.min(jobs.c.created_at)).where(*wanted)
+    rows = connection.execute(query.group_by(jobs.c.kind, jobs.c.status))
+    return {(kind, status): Backlog(count, oldest) for kind, status, count, oldest in rows}
 
 
 def beat(connection: Connection, worker: str) -> dict[str, int]:

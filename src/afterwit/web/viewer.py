@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from operator import call
+from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
@@ -26,6 +27,8 @@ class Viewer:
     """The path that the pages are served under, with no slash at its end."""
     audit: Callable[[str, str], None] | None = None
     """Told of each change once it is made: the name of the `Project` method, and what it changed."""
+    change: Callable[[Callable[[], Any]], Any] = call
+    """Runs each action, so that a server can commit it together with its audit entry."""
     projects: Sequence[Link] = ()
     """Those that the viewer may switch to."""
     sign_out: str | None = None

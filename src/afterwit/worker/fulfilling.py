@@ -8,7 +8,7 @@ from typing import Any
 
 from afterwit.core.errors import InputError, first_line
 from afterwit.learning.scoring import Progress
-from afterwit.models import BudgetError
+from afterwit.models import BudgetError, TransientError
 from afterwit.optimization.config import Config
 from afterwit.store import jobs, requests
 from afterwit.store.database import StoreError
@@ -21,6 +21,8 @@ from afterwit.workflows.runs import Run
 from afterwit.workflows.workspace import Workspace
 
 MOST_ATTEMPTS = 4
+MOST_IN_OUTAGE = 20
+"""With the rests between turns, that is about an hour."""
 TURN_SECONDS = 120
 PROGRESS_SECONDS = 0.5
 Work = Callable[[Run, Mapping[str, Any]], Awaitable[dict[str, Any]]]
@@ -44,7 +46,8 @@ async def work_on_next(workspace: Workspace, kind: str, work: Work) -> None:
         paused = turn.expired() or not isinstance(error, Exception)
         problem = None if paused else workspace.redactor()(first_line(error))
         blameless = paused or isinstance(error, DailyBudgetError | StoreError)
-        hopeless = isinstance(error, InputError | BudgetError) or job.attempts + 1 >= MOST_ATTEMPTS
+        most = MOST_IN_OUTAGE if isinstance(error, TransientError) else MOST_ATTEMPTS
+        hopeless = isinstance(error, InputError | BudgetError) or job.attempts + 1 >= most
         with workspace.store.write() as tx:
             if blameless:
                 jobs.put_back(tx, claimed, problem)

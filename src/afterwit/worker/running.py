@@ -4,6 +4,7 @@ import itertools
 import logging
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ from afterwit.workflows.tenants import Tenants
 
 TICK_SECONDS = 0.5
 GRACE_SECONDS = 5.0
+CHORE_SECONDS = 2.0
+"""For all of them together to stop: while the database is away, those inside DBOS never do."""
 log = logging.getLogger("afterwit.worker")
 
 
@@ -116,8 +119,9 @@ class Worker:
             with self._changed:
                 self._changed.wait_for(lambda: not self._busy, GRACE_SECONDS)
         self._stopped.set()
+        deadline = time.monotonic() + CHORE_SECONDS
         for thread in self._threads:
-            thread.join(GRACE_SECONDS)
+            thread.join(max(0, deadline - time.monotonic()))
 
     def _leave(self) -> None:
         with suppress(StoreError):

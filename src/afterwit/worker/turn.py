@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from afterwit.core import ids
 from afterwit.core.errors import AfterwitError, RunError, first_line
-from afterwit.store import Transaction, jobs, turns
+from afterwit.store import Transaction, audit, jobs, turns
 from afterwit.store.database import fenced
 from afterwit.store.turns import Turn
 from afterwit.worker.duties import Duty
@@ -44,7 +44,7 @@ def take(workspace: Workspace, duty: Duty, stop: threading.Event, clock: Callabl
             raise TakenOverError
 
     try:
-        with fenced(still_mine):
+        with fenced(still_mine), audit.acting_as(f"worker ({duty.name})"):
             more = asyncio.run(_until(stop, duty.step(workspace)))
         ended = Turn(duty.name, due_at=clock() + (0 if more else duty.rest))
     except asyncio.CancelledError:

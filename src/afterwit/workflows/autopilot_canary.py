@@ -72,7 +72,8 @@ def settle(workspace: Workspace) -> list[Event]:
 def _put_off(tx: Transaction, stored: Stored, reason: str) -> Event:
     """No fault of the candidates, which keep their place in the queue."""
     reason += " Its candidates will start again."
-    experiments.save(tx, trials.ended(stored, "concluded", reason, ids.now()))
+    experiments.save(tx, ended := trials.ended(stored, "concluded", reason, ids.now()))
+    trials.note(tx, ended)
     return Event("waiting", reason, tuple(autopilot.bookmark(tx, "canary")["lessons"]), experiment=stored.id)
 
 

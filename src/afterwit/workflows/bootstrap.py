@@ -21,7 +21,7 @@ from afterwit.core.errors import InputError, first_line
 from afterwit.core.lessons import Lesson, rule_key
 from afterwit.core.text import digest
 from afterwit.learning.scoring import each
-from afterwit.models import BudgetError, ModelError, Tokens, Usage, charge
+from afterwit.models import BudgetError, ModelError, Tokens, TransientError, Usage, charge
 from afterwit.models.budget import prompt_tokens
 from afterwit.store import Transaction, lessons, playbook, projects
 from afterwit.workflows.forecast import Forecast
@@ -93,6 +93,7 @@ class _Reading:
     found: dict[str, list[Finding]] = field(default_factory=dict)
     refused: int = 0
     stopped: str | None = None
+    outage: bool = False
 
 
 async def bootstrap(
@@ -127,6 +128,8 @@ async def bootstrap_sent(run: Run, arguments: Mapping[str, Any]) -> dict[str, An
     if batches := _batches(run, survey, planned, SENT, reading):
         await _read(run, survey, SENT, batches, reading)
     settled = _settle(run, survey, SENT, reading, planned, merge=True, dry_run=False)
+    if reading.outage:  # what was read is kept, and the job comes again for the rest
+        raise TransientError(str(reading.stopped))
     return settled(path=None, read={}, skipped={}, blocks=len(blocks), seconds=time.monotonic() - started).to_dict()
 
 
@@ -216,6 +219,7 @@ async def _read(run: Run, survey: Survey, origin: str, batches: list[list[Block]
                     if error.fatal:
                         raise
                     reading.stopped = run.redact(first_line(error))
+                    reading.outage |= isinstance(error, TransientError)
                 run.progress("Asking the model", len(answers), len(batches))
 
             await each(range(len(batches)), work, client.concurrency)

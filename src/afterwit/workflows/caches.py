@@ -57,4 +57,4 @@ def clear(workspace: Workspace, *, vectors: bool) -> None:
         feedback.recount(tx)
         if vectors:
             upkeep.drop_vectors(tx)
-    workspace.live.forget()
+    workspace.store.database.afterwards(workspace.live.forget)

@@ -33,10 +33,11 @@ class Taken:
     """Those that were added or revised, each as it now stands."""
 
 
-def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True) -> Taken:
+def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True, trusted: bool = True) -> Taken:
     """Give them oldest first. A task may come again, with more steps or with its reply, and counts once.
 
     With `reflect`, those in which something went wrong are queued for a model.
+    Unless the prompts are `trusted` to be a teammate's own words, their corrections wait for review.
     """
     redact, root = workspace.redactor(traffic=True), anchoring.root_of(workspace)
     ready = [task for task in (redacted(task, redact) for task in tasks) if task.prompt]
@@ -55,6 +56,7 @@ def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True
             new += not known
             _record(tx, task, episode, redact, reflect=reflect)
             for changes in _teach(tx, task, episode.id, known["mistakes"] if known else (), root):
+                changes = changes if trusted else trust.admitted(tx, changes, trusted=False)
                 written |= {lesson.id: lesson for lesson in playbook.publish(tx, changes, "coding").written}
     retire_if_due(workspace, before)
     return Taken(new, list(written.values()))

@@ -33,6 +33,7 @@ from afterwit.store import (
 from afterwit.workflows import diary, edit, serving
 from afterwit.workflows.replicating import LEARNED_SOURCES, LEDGER_KINDS
 from afterwit.workflows.traces import REFLECT
+from afterwit.workflows.trust import UNTRUSTED
 from afterwit.workflows.workspace import Workspace
 
 JOB_KINDS = (REFLECT, *LEDGER_KINDS)
@@ -126,8 +127,12 @@ def take_version(workspace: Workspace, proposed: Proposed) -> Accepted:
         return Accepted(projects.state(tx).live_version, len(published.stale))
 
 
-def take_results(workspace: Workspace, results: Results) -> None:
+def take_results(workspace: Workspace, results: Results, *, untrusted: bool) -> None:
+    """If they are `untrusted`, what a worker draws from their traces waits for review."""
     redact = workspace.redactor()
+    if untrusted:
+        marked = [replace(each, details={**each.details, UNTRUSTED: True}) for each in results.outputs]
+        results = replace(results, outputs=marked)
     if results.task:
         tasks.check_metric(results.task.metric)
     with workspace.store.write() as tx:

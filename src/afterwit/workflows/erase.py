@@ -23,17 +23,22 @@ def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user
     """The named thing and all that was derived from it, in every version, cache and file of ours."""
     if sum(name is not None for name in (episode, lesson, user)) != 1:
         raise InputError("Name one thing to erase: an episode, a lesson or a user.")
-    with workspace.write_with_spool():
+    database = workspace.store.database
+    with database.apart(), workspace.write_with_spool():
         pass  # the spool's files must be gone before, or another process could store an erased episode again
     with workspace.store.write() as tx:
         episodes, derived = _targets(tx, episode, lesson, user)
         erasing.erase(tx, episodes, derived)
+    database.afterwards(lambda: _clear_files(workspace))
+    return Erased(len(episodes), sorted(derived))
+
+
+def _clear_files(workspace: Workspace) -> None:
     spool.delete_remains(workspace.folder / "spool")
     shutil.rmtree(workspace.folder / "tasks", ignore_errors=True)  # what hooks have noted, and could store again
     workspace.live.forget()
     refresh_mirrors(workspace)
     workspace.store.database.scrub()
-    return Erased(len(episodes), sorted(derived))
 
 
 def _targets(tx: Transaction, episode: str | None, lesson: str | None, user: str | None) -> tuple[set[str], set[str]]:

@@ -121,6 +121,7 @@ def start_within(tx: Transaction, wanted: Wanted) -> Experiment:
         created_at=now,
     )
     experiments.save(tx, stored)
+    trials.note(tx, stored)
     return described(trials.advance(tx, stored, now))
 
 

@@ -57,12 +57,16 @@ def retire_if_due(workspace: Workspace, before: int) -> Sequence[Lesson]:
     """After feedback. `before` is the feedback clock as it was.
 
     A check reads the whole history, so one is due only when that has grown by a tenth. Its cost for each report is
-    then constant.
+    then constant. It never holds the lock of a request, whose reply therefore does not name what it retires.
     """
     now = workspace.state().feedback_clock
     if _checks(now) == _checks(before) or not workspace.settings().measure:
         return ()
-    return _assess(workspace, FALSE_DISCOVERY_RATE, WINDOW_HOURS, retire=True)[1]
+    retired: list[Lesson] = []
+    workspace.store.database.afterwards(
+        lambda: retired.extend(_assess(workspace, FALSE_DISCOVERY_RATE, WINDOW_HOURS, retire=True)[1])
+    )
+    return retired
 
 
 def _checks(clock: int) -> int:

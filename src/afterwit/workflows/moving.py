@@ -9,12 +9,6 @@ from afterwit.core.errors import InputError
 from afterwit.store import copying
 from afterwit.workflows.workspace import Workspace
 
-TRAVELLING = (
-    *("rule_tokens", "example_tokens", "examples", "top_k", "threshold", "recall_tokens", "exploration_rate"),
-    *("measure", "holdout_rate", "episode_days", "redact_personal"),
-)
-"""The settings that a project takes along. Models, addresses and budgets are for its new host to choose."""
-
 
 def dump(workspace: Workspace) -> Iterator[bytes]:
     """Lines of JSON, each with its newline, in constant memory."""
@@ -33,6 +27,7 @@ def load(workspace: Workspace, lines: Iterable[bytes | str]) -> Counter[str]:
 
 
 def _travelling(kept: Any) -> dict[str, Any]:
+    """Models, addresses and budgets are for the project's new host to choose."""
     if not isinstance(kept, dict):
         raise InputError("The dump's settings are not a JSON object. Nothing was changed.")
-    return settings.checked({name: value for name, value in kept.items() if name in TRAVELLING})
+    return settings.checked({name: value for name, value in kept.items() if name in settings.SHARED})

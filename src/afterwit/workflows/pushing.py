@@ -33,6 +33,11 @@ def finish(workspace: Workspace, dump: str, parts: int) -> Mapping[str, int]:
     if is_here(workspace, dump):
         return {}
     store, ours = workspace.store, job_steps.c.job_id == _JOB
+
+    def discard() -> None:
+        with store.write() as tx:
+            tx.delete(job_steps, ours)
+
     try:
         with tempfile.TemporaryFile() as file:
             for number in range(parts):
@@ -46,6 +51,5 @@ def finish(workspace: Workspace, dump: str, parts: int) -> Mapping[str, int]:
         with store.write() as tx:
             jobs.save(tx, jobs.Job(kind=KIND, key=dump, status="done"))
     finally:
-        with store.write() as tx:
-            tx.delete(job_steps, ours)
+        store.database.afterwards(discard, even_if_undone=True)
     return dict(counts)

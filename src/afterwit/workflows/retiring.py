@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from afterwit.core.credit import Credit
 from afterwit.core.lessons import Change, Lesson
 from afterwit.stats import estimate
-from afterwit.store import Transaction, feedback, lessons, playbook
+from afterwit.store import Transaction, audit, feedback, lessons, playbook
 
 RETIRE_FROM_HARMS = 12
 HARMS_PER_SUCCESS = 6
@@ -29,7 +29,8 @@ def retire_harmful(tx: Transaction, suspects: Sequence[str]) -> Sequence[Lesson]
             for lesson in lessons.current(tx, [key])
             if lesson.status == "live" and not lesson.protected and harmed >= bar * 2**pardons
         ]
-    return playbook.publish(tx, changes, "retire harmful lessons").written if changes else ()
+    with audit.on_behalf_of(None):
+        return playbook.publish(tx, changes, "retire harmful lessons").written if changes else ()
 
 
 def _share_of_others(tx: Transaction, suspects: Iterable[Credit]) -> float:

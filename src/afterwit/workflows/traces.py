@@ -1,6 +1,7 @@
 """Taking in a trace: joining it to the searches that served it, crediting them, and queueing its reflection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from afterwit.core.steps import outage_in
 from afterwit.core.text import digest
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
-from afterwit.store.jobs import Job
+from afterwit.store.jobs import Job, Status
 from afterwit.workflows import impact
 from afterwit.workflows.outcomes import Outcome, Recorded, record_within, require
 from afterwit.workflows.trust import UNTRUSTED
@@ -40,15 +41,21 @@ class Trace:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
-def store_traces(workspace: Workspace, traces: Sequence[Trace]) -> list[Recorded]:
-    """All of them or none."""
+def store_traces(workspace: Workspace, traces: Sequence[Trace], status: Status = "pending") -> list[Recorded]:
+    """All of them or none. `status` is that of their reflections: a worker leaves those that are stopped."""
     redact = workspace.redactor(traffic=True)
     ready = [cleaned(trace, redact) for trace in traces]
+    with storing(workspace) as tx:
+        return [store_within(tx, trace, status) for trace in ready]
+
+
+@contextmanager
+def storing(workspace: Workspace) -> Iterator[Transaction]:
+    """A transaction for traces, after which their feedback may retire lessons that are proven to harm."""
     before = workspace.state().feedback_clock
     with workspace.write_with_spool() as tx:
-        recorded = [store_within(tx, trace) for trace in ready]
+        yield tx
     impact.retire_if_due(workspace, before)
-    return recorded
 
 
 def cleaned(trace: Trace, redact: Redactor) -> Trace:
@@ -63,7 +70,7 @@ def cleaned(trace: Trace, redact: Redactor) -> Trace:
     return replace(trace, task=task, outcome=outcome, session=session_name(trace.session))
 
 
-def store_within(tx: Transaction, trace: Trace) -> Recorded:
+def store_within(tx: Transaction, trace: Trace, status: Status = "pending") -> Recorded:
     """One task has one outcome, so it is recorded on the first of its searches, for all that they showed."""
     logged = episodes.logged(tx, trace.log_ids)
     if unknown := [number for number in trace.log_ids if number not in logged]:
@@ -84,7 +91,7 @@ def store_within(tx: Transaction, trace: Trace) -> Recorded:
     # With no task, it held nothing but our own lessons; and what an outage spoiled would teach something false.
     spoiled = outage_in(outcome.steps) and (outcome.score or 0) < SUCCESS_FROM
     if trace.task and not spoiled and not jobs.with_key(tx, key):
-        jobs.save(tx, Job(kind=REFLECT, key=key, episode_id=first.id))
+        jobs.save(tx, Job(kind=REFLECT, key=key, status=status, episode_id=first.id))
     return recorded
 
 

@@ -13,6 +13,7 @@ from afterwit.experiments.canary import unit_of
 from afterwit.stats import PairedTest
 from afterwit.store import (
     Transaction,
+    audit,
     experiments,
     playbook,
     projects,
@@ -62,7 +63,9 @@ def advance(tx: Transaction, stored: Stored, now: str) -> Stored:
         _catch_up(tx, stored, canary, now)
         stored = replace(stored, evidence=canary.state(), feedback_clock=projects.state(tx).feedback_clock)
         finding = canary.finding()
-    stored = _act(tx, stored, plan, finding, now)
+    with audit.on_behalf_of(None):
+        if (stored := _act(tx, stored, plan, finding, now)).status != before.status:
+            note(tx, stored)
     if stored.evidence != before.evidence or plan.shadow:
         readings.note(tx, stored, now)
     if stored.status != before.status:
@@ -102,6 +105,11 @@ def promoted(tx: Transaction, stored: Stored, reason: str, now: str) -> Stored:
     else:
         prompts.serve(tx, stored.slug, stored.candidate)
     return ended(stored, "promoted", reason, now)
+
+
+def note(tx: Transaction, stored: Stored) -> None:
+    """Put an experiment's new status in the audit log."""
+    audit.note(tx, f"experiment.{stored.status}", id=stored.id, slug=stored.slug or None, candidate=stored.candidate)
 
 
 def announce(tx: Transaction, stored: Stored) -> None:

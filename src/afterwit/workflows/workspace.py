@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +110,7 @@ class Workspace:
             arms.admit(tx, list(waiting.values()))
             yield tx
         for path in waiting:
-            path.unlink(missing_ok=True)
+            self.store.database.afterwards(partial(path.unlink, missing_ok=True))
 
     def prepare_if_changed(self, since: State) -> None:
         """The change is stored already. If indexing fails, as it does offline, the next search will say why."""
@@ -125,7 +126,7 @@ class Workspace:
             self._store.database.close()
 
     def _row(self) -> tuple[State, dict[str, Any]]:
-        if self.glance and (row := self.glance()):
+        if self.glance and not (self.shared and self.shared.uncommitted) and (row := self.glance()):
             return row
         from afterwit.store import projects
 

@@ -14,15 +14,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from afterwit.client.links import COPIED, Copied
-from afterwit.client.server import AccessError, OutageError
+from afterwit.client.links import Copied
+from afterwit.client.server import AccessError, OutageError, carried_out
 from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.text import digest
 from afterwit.files import write_atomically
 from afterwit.project.remote.line import Line, sendable
 from afterwit.project.remote.operations import OPERATIONS
-from afterwit.settings import ENDPOINT
+from afterwit.settings import COPIED, ENDPOINT
 from afterwit.store import projects, schema
 from afterwit.workflows import gathering, replicating
 from afterwit.workflows.gathering import Base
@@ -107,6 +107,8 @@ def _publish(workspace: Copied, copy: Copied, line: Line) -> dict[int, int]:
         except AccessError:
             raise
         except InputError as error:
+            if carried_out(error):
+                return None
             line.outbox.put(key, name, plain, refusal=str(error))
             refusals.append(error)
             return None

@@ -98,7 +98,6 @@ class Connected(Project):
         """The server's reply, or else `queued`."""
         arguments = self._redacted(name, arguments)
         with self._admitted():
-            self.keeper.hand_over()
             delivered, reply = self.line.write(name, arguments)
         if not delivered:
             self._tell(f"Reports wait on this machine, until the server at {self.link.server} has taken them.")

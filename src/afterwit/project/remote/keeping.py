@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from afterwit.client.graph import GraphCache
-from afterwit.client.links import COPIED, Copied
+from afterwit.client.links import Copied
 from afterwit.client.server import AccessError, OutageError
 from afterwit.coldstart import spool
 from afterwit.core.errors import AfterwitError
 from afterwit.core.text import digest
 from afterwit.project.remote import bench
-from afterwit.project.remote.line import SHARE_SECONDS, Line, log, sendable
+from afterwit.project.remote.line import SERVED, SHARE_SECONDS, Line, log, sendable
 from afterwit.project.remote.operations import OPERATIONS
+from afterwit.settings import COPIED
 from afterwit.store import Transaction, lessons, projects
 from afterwit.workflows import gathering, replicating
 from afterwit.workflows.browse import live_patterns
@@ -27,6 +28,7 @@ REFRESH_SECONDS = 30
 class Keeper:
     def __init__(self, copy: Copied, line: Line) -> None:
         self.copy, self._line = copy, line
+        line.hand_over = self.hand_over
         self.graph = GraphCache(copy.link.folder / "graph.db")
         self._confirmed: Path = copy.folder / "confirmed"
         self._tried = -float(FRESH_SECONDS)
@@ -118,5 +120,5 @@ class Keeper:
         parts = [([each.id for each in some], {"served": some}) for some in gathering.parts(gathering.served(tx))]
         parts += [([when], {"spent": [run]}) for when, run in gathering.spent(tx)]
         for names, arguments in parts:
-            self._line.outbox.put(digest(names), "take_served", sendable(OPERATIONS["take_served"], arguments))
+            self._line.outbox.put(digest(names), SERVED, sendable(OPERATIONS[SERVED], arguments))
         gathering.forget_served(tx)

@@ -4,7 +4,7 @@ import json
 import logging
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from afterwit.client.links import Link
-from afterwit.client.outbox import Outbox
-from afterwit.client.server import PATIENT_SECONDS, AccessError, OutageError, Server, parsed
+from afterwit.client.outbox import Outbox, Write
+from afterwit.client.server import PATIENT_SECONDS, AccessError, OutageError, Server, carried_out, parsed
 from afterwit.core import ids
 from afterwit.core.errors import InputError, NotFoundError, RunError, first_line
 from afterwit.core.scope import Scope
@@ -26,6 +26,7 @@ REST_SECONDS = 10
 MOST_FAILURES = 5
 SHARE_SECONDS = 0.25
 """How long one search or report spends on sending others that wait."""
+SERVED = "take_served"
 log = logging.getLogger("afterwit")
 
 
@@ -35,6 +36,8 @@ class Line:
         self.outbox = Outbox(link.folder)
         self.server = Server(link.home, link.server, link.token, allow_http=chosen.allow_http)
         self.quick = chosen.server_timeout
+        self.hand_over: Callable[[], None] = lambda: None
+        """Queues the episodes that the copy has served. In an outage they gather there, and then go in few writes."""
         self._down = link.folder / "down"
         # Names go in the query, where any letter may stand. An org's id follows from its name alone.
         self._org = {"X-ACE-Org": Scope(link.org, link.project).org_id} if link.org else {}
@@ -71,6 +74,7 @@ class Line:
         """Whether it was delivered, and the reply. It never overtakes a write that waits."""
         key, arguments = ids.uuid(), sendable(OPERATIONS[name], arguments)
         if self.worth_trying():
+            self.hand_over()
             with suppress(OutageError):
                 self.drain(SHARE_SECONDS)
                 if self.outbox.first() is None:
@@ -78,29 +82,24 @@ class Line:
         self.outbox.put(key, name, arguments)
         return False, None
 
-    def drain(self, seconds: float = math.inf) -> int:
-        """Send what waits, oldest first, for about that long. Returns how many were delivered."""
+    def drain(self, seconds: float = math.inf) -> None:
+        """Send what waits, for about that long: episodes, and then the reports on them, oldest first."""
         if self.outbox.first() is None:
-            return 0
-        deadline, sent, patient = time.monotonic() + seconds, 0, seconds == math.inf
-        timeout = PATIENT_SECONDS if patient else self.quick
+            return
+        deadline, patient = time.monotonic() + seconds, seconds == math.inf
         with self.outbox.turn(-1 if patient else 0) as ours:
-            while ours and time.monotonic() < deadline and (write := self.outbox.first()):
-                try:
-                    self.call(write.operation, write.arguments, key=write.key, seconds=timeout)
-                except AccessError:
-                    raise
-                except InputError as error:
-                    self.outbox.failed(write, str(error))
-                    log.warning("A write was set aside: %s `afterwit remote status` shows it.", error)
-                except OutageError as error:
-                    if error.code in ("server_error", "unavailable") and self._answers():
-                        self.outbox.failed(write, str(error) if write.failures + 1 >= MOST_FAILURES else None)
-                    raise
-                else:
-                    self.outbox.delivered(write)
-                    sent += 1
-        return sent
+            if not ours:
+                return
+            last = self.outbox.newest()  # a later report's episode may not have been handed over
+            self.hand_over()
+            sent: list[str] = []
+            try:
+                for write in self.outbox.in_order(SERVED, last):
+                    sent += [write.key] if self._deliver(write, PATIENT_SECONDS if patient else self.quick) else []
+                    if time.monotonic() >= deadline:
+                        break
+            finally:
+                self.outbox.delivered(sent)
 
     def create(self) -> None:
         """Make the project, if the server lacks it."""
@@ -113,6 +112,23 @@ class Line:
     def close(self) -> None:
         self.server.close()
         self.outbox.close()
+
+    def _deliver(self, write: Write, seconds: float) -> bool:
+        """False if it is set aside."""
+        try:
+            self.call(write.operation, write.arguments, key=write.key, seconds=seconds)
+        except AccessError:
+            raise
+        except InputError as error:
+            if not carried_out(error):
+                self.outbox.failed(write, str(error))
+                log.warning("A write was set aside: %s `afterwit remote status` shows it.", error)
+                return False
+        except OutageError as error:
+            if error.code in ("server_error", "unavailable") and self._answers():
+                self.outbox.failed(write, str(error) if write.failures + 1 >= MOST_FAILURES else None)
+            raise
+        return True
 
     def _once(self, operation: Operation, arguments: Mapping[str, Any], key: str | None, seconds: float) -> Any:
         path = operation.path.format(**{name: quote(arguments[name], safe="") for name in operation.in_path})

@@ -139,15 +139,15 @@ class RemoteMemory(Connected):
 
     async def _learn(self, traces: Sequence[Trace], reflect: bool, settings: Mapping[str, Any]) -> Learned:
         refuse_settings(settings, "reflects")
-        return await asyncio.to_thread(self._send_traces, traces)
+        return await asyncio.to_thread(self._send_traces, traces, reflect)
 
-    def _send_traces(self, traces: Sequence[Trace]) -> Learned:
+    def _send_traces(self, traces: Sequence[Trace], reflect: bool) -> Learned:
         redact = self._workspace.redactor(traffic=True)
         recorded: list[Recorded] = []
         last = nothing = Learned([], Reflected(), 0, Usage())
         for some in gathering.parts([outgoing.trace(trace, redact) for trace in traces]):
             queued = [Recorded(trace.retrieval or "", False, {}, 0.0, queued=True) for trace in some]
-            last = self._write("take_traces", {"given": some}, replace(nothing, recorded=queued))
+            last = self._write("take_traces", {"given": some, "reflect": reflect}, replace(nothing, recorded=queued))
             recorded += last.recorded
         return replace(last, recorded=recorded)
 

@@ -42,6 +42,8 @@ class Operation:
     """While the server is out of reach, it waits on the client."""
     traffic: bool = False
     """Its text may be an end user's, so it loses personal data as well as secrets."""
+    reviews: bool = False
+    """It is a person's decision, so a writer's service token is refused."""
 
     @property
     def verb(self) -> str:
@@ -58,6 +60,10 @@ class Operation:
     @property
     def has_body(self) -> bool:
         return self.verb != "GET"
+
+    @property
+    def writes(self) -> bool:
+        return self.has_body and (self.role != "reader" or self.queued)
 
     @cached_property
     def function(self) -> Callable[..., Any]:
@@ -124,6 +130,10 @@ def _change(name: str, route: str) -> Operation:
     return Operation(name, route, "writer", audited=True)
 
 
+def _decide(name: str, route: str) -> Operation:
+    return Operation(name, route, "writer", audited=True, reviews=True)
+
+
 def _report(name: str, route: str) -> Operation:
     return Operation(name, route, "writer", queued=True, traffic=True)
 
@@ -141,6 +151,7 @@ GROUPS = {
         _change("restore", "POST /lessons/{lesson}/restore"),
         _read("revisions", "GET /lessons/{lesson}/revisions"),
         _read("neighbors", "GET /lessons/{lesson}/neighbors"),
+        _read("find", "POST /playbook/find"),
         _read("top", "GET /playbook/top"),
         _read("domain_sizes", "GET /playbook/domains"),
         _read("task", "GET /playbook/task"),
@@ -157,8 +168,8 @@ GROUPS = {
     "Review": (
         _read("waiting", "POST /review/waiting"),
         _read("anchors", "GET /review/anchors"),
-        _change("approve", "POST /review/approve"),
-        _change("reject", "POST /review/reject"),
+        _decide("approve", "POST /review/approve"),
+        _decide("reject", "POST /review/reject"),
         Operation("propose", "POST /review/proposals", "writer"),
         Operation("draft_pending", "POST /review/drafts", "writer"),
     ),
@@ -206,7 +217,7 @@ GROUPS = {
         _change("pause_experiment", "POST /experiments/{experiment}/pause"),
         _change("resume_experiment", "POST /experiments/{experiment}/resume"),
         _change("conclude_experiment", "POST /experiments/{experiment}/conclude"),
-        _change("approve_experiment", "POST /experiments/{experiment}/approve"),
+        _decide("approve_experiment", "POST /experiments/{experiment}/approve"),
     ),
     "Project": (
         _read("about", "GET /about"),

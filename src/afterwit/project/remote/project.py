@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from afterwit import settings as known
-from afterwit.client.links import SHARED
 from afterwit.client.server import RefusedError
 from afterwit.core import anchors
 from afterwit.core.errors import InputError
@@ -21,6 +20,7 @@ from afterwit.project.remote.memory import RemoteMemory
 from afterwit.project.remote.operations import OPERATIONS, Operation
 from afterwit.project.remote.running import RemoteRunning, on_bench, on_copy, renumbered
 from afterwit.project.twins import awaitable, blocking
+from afterwit.settings import SHARED
 from afterwit.workflows import anchoring
 from afterwit.workflows.transfer import Imported
 
@@ -28,7 +28,7 @@ ON_COPY = ("evaluate", "predict", "ask")
 ON_BENCH = ("train", "adapt", "bootstrap")
 AS_THEY_ARE = ("open", "on", "name", "doctor", "learn", "learn_traces", "import_file", "export_to", "backfill")
 """They ask nothing of the store, but through methods that are replaced here."""
-OPERATORS = ("background_model", "daily_tokens", "daily_cost")
+OPERATORS = ("background_model", "daily_tokens", "daily_cost", "org_daily_tokens", "org_daily_cost")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from afterwit import settings as known
-from afterwit.client.links import COPIED, SHARED
 from afterwit.coding.tasks import Task
 from afterwit.core.episodes import OUTCOME, Episode
-from afterwit.core.errors import InputError
 from afterwit.impact.report import Impact
 from afterwit.kernel.quotas import Account
 from afterwit.models import Usage
@@ -18,14 +15,16 @@ from afterwit.optimization.config import Config
 from afterwit.optimization.proof import Proof
 from afterwit.project.project import Project
 from afterwit.prompts import check_template
+from afterwit.settings import COPIED, SHARED, shared
 from afterwit.store import jobs
 from afterwit.store.requests import Report
-from afterwit.workflows import contributing, deploy, pushing, registry, replicating, requests, traces
+from afterwit.workflows import coding, contributing, deploy, pushing, registry, replicating, requests, traces
 from afterwit.workflows.coding import Taken
 from afterwit.workflows.contributing import Accepted, Proposed, Results, Spent
 from afterwit.workflows.deploy import Deployed, Deployment, How
 from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
 from afterwit.workflows.learn import Learned
+from afterwit.workflows.outcomes import Recorded
 from afterwit.workflows.reflect import Reflected
 from afterwit.workflows.replicating import Changes, Stamp
 from afterwit.workflows.traces import REFLECT, Trace
@@ -49,23 +48,21 @@ class Served(Project):
         """What the playbook and each lesson do to outcomes."""
         return self.impact(false_discovery_rate=false_discovery_rate, window_hours=window_hours)
 
-    def take_traces(self, given: Sequence[Trace], *, untrusted: bool = False) -> Learned:
-        """Store and credit traces, all or none. A worker reflects on them."""
+    def take_traces(self, given: Sequence[Trace], *, reflect: bool = True, untrusted: bool = False) -> Learned:
+        """Store and credit traces, all or none. A worker reflects on them: without `reflect`, only after a retry."""
         marked = [replace(trace, untrusted=trace.untrusted or untrusted) for trace in given]
-        return self._backlog(Learned(traces.store_traces(self._workspace, marked), Reflected(), 0, Usage()))
+        return self._backlog(traces.store_traces(self._workspace, marked, "pending" if reflect else "stopped"))
 
     def take_in(self, tasks: Sequence[Task], *, reflect: bool = True, untrusted: bool = False) -> Taken:
         """A coding agent's tasks, from its hooks or transcripts, oldest first."""
         marked = [replace(task, tainted=task.tainted or untrusted, at=contributing.past(task.at)) for task in tasks]
-        return super().take_in(marked, reflect=reflect)
+        return coding.take_in(self._workspace, marked, reflect=reflect, trusted=not untrusted)
 
     def retry_reflections(self) -> Learned:
-        """Have the workers try again the traces that failed."""
-        with self._workspace.store.read() as tx:
-            failed = jobs.of_kind(tx, REFLECT, "failed")
-        for job in failed:
-            requests.retry(self._workspace, job.id)
-        return self._backlog(Learned([], Reflected(), 0, Usage()))
+        """Have the workers take the traces that were held back, and try again those that failed."""
+        with self._workspace.store.write() as tx:
+            jobs.start_afresh(tx, REFLECT)
+        return self._backlog([])
 
     def shared_settings(self) -> dict[str, Any]:
         """The settings that the project keeps for everyone."""
@@ -73,11 +70,11 @@ class Served(Project):
 
     def share_settings(self, values: Mapping[str, Any]) -> list[str]:
         """Models, addresses and budgets are the operator's, and are refused."""
-        return self.tune(**dict(zip(_shared(list(values)), values.values(), strict=True)))
+        return self.tune(**dict(zip(shared(values), values.values(), strict=True)))
 
     def forget_settings(self, names: Sequence[str] = ()) -> list[str]:
         """These, or all that a project may set. Returns those that it had."""
-        return self.untune(_shared(names) or SHARED)
+        return self.untune(shared(names) or SHARED)
 
     def request_optimization(
         self,
@@ -139,9 +136,9 @@ class Served(Project):
         """A version that a client made on its copy."""
         return contributing.take_version(self._workspace, proposed)
 
-    def take_results(self, results: Results) -> None:
+    def take_results(self, results: Results, *, untrusted: bool = False) -> None:
         """The episodes, feedback and logs of a run on a client."""
-        contributing.take_results(self._workspace, results)
+        contributing.take_results(self._workspace, results, untrusted=untrusted)
 
     def has_push(self, dump: Hash) -> bool:
         """Whether the dump with this hash has been loaded."""
@@ -155,16 +152,10 @@ class Served(Project):
         """Load the parts into this project, which must be empty. Returns the rows of each table."""
         return pushing.finish(self._workspace, dump, parts)
 
-    def _backlog(self, learned: Learned) -> Learned:
+    def _backlog(self, recorded: Sequence[Recorded]) -> Learned:
         with self._workspace.store.read() as tx:
-            waiting = jobs.counts(tx)[REFLECT, "pending"]
-        idle = waiting and not self._workspace.settings().background_model
+            counts = jobs.counts(tx)
+        idle = counts[REFLECT, "pending"] and not self._workspace.settings().background_model
         problem = "The server has no background_model to do that with." if idle else None
-        return replace(learned, waiting=waiting, reflected=Reflected(problem=problem))
-
-
-def _shared(names: Sequence[str]) -> list[str]:
-    ours = [known.named(name) for name in names]
-    if others := set(ours) - set(SHARED):
-        raise InputError(f"{min(others)[:60]!r} cannot be set through the server. These can: {', '.join(SHARED)}.")
-    return ours
+        waiting = counts[REFLECT, "pending"] + counts[REFLECT, "stopped"]
+        return Learned(recorded, Reflected(problem=problem), waiting, Usage())

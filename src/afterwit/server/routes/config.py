@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 
-from afterwit.server.gate import Admin, Authenticated, Gated, Grant, Reader
-from afterwit.server.limits import TENANT_SETTINGS, tenant_settings
+from afterwit.core.errors import InputError
+from afterwit.server.gate import Admin, Authenticated, Gated, Reader
+from afterwit.server.grants import Grant
+from afterwit.server.refusals import Refusal
 from afterwit.server.routes.auth import InOrg, project_json
-from afterwit.settings import ALIASES
+from afterwit.settings import ALIASES, SHARED, shared
 
 router = APIRouter(prefix="/api/v1", tags=["Settings"])
 MOST_BATCH = 50
@@ -24,18 +26,26 @@ def change_config(
 ) -> dict[str, Any]:
     """Only the settings that a tenant may choose. Any other is refused, unless it is sent back as it was read."""
     before = _config(grant)
-    changes = tenant_settings({name: value for name, value in body.items() if (name, value) not in before.items()})
-    if changes:
+    given = {name: value for name, value in body.items() if (name, value) not in before.items()}
+    try:
+        changes = dict(zip(shared(given), given.values(), strict=True))
+    except InputError as error:
+        raise Refusal(400, "not_tunable", str(error)) from None
+
+    def apply() -> None:
         grant.project.tune(**changes)
         after = _config(grant)
         grant.audit("tune", ", ".join(f"{name}={after[name]}" for name in changes))
+
+    if changes:
+        grant.change(apply)
     return _config(grant)
 
 
 @router.post("/config/reset")
 def reset_config(grant: Admin, scope: Literal["project"] = "project") -> dict[str, Any]:
     """What the operator set for the project stays."""
-    grant.audit("untune", ", ".join(grant.project.untune(TENANT_SETTINGS)))
+    grant.change(lambda: grant.audit("untune", ", ".join(grant.project.untune(SHARED))))
     return _config(grant)
 
 
@@ -54,7 +64,7 @@ def usage(grant: Reader, window: str = "7d") -> dict[str, Any]:
 
 def _config(grant: Grant) -> dict[str, Any]:
     chosen = grant.workspace.settings()
-    ours = {name: getattr(chosen, name) for name in TENANT_SETTINGS}
+    ours = {name: getattr(chosen, name) for name in SHARED}
     reflecting = chosen.background_model is not None
     # The protocol's TypeScript client reads camelCase here, and its Rust client snake_case.
     runtime = {"learning_enabled": True, "search_top_k": chosen.top_k, "search_threshold": chosen.threshold}

@@ -1,7 +1,7 @@
 """Work that is left to the workers: asking for a bootstrap, and following or retrying any job."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from afterwit.bootstrap.plan import Thoroughness
 from afterwit.core.errors import InputError
 from afterwit.server.failures import Reply
-from afterwit.server.gate import Gated, Grant, Reader, Writer, admits
+from afterwit.server.gate import Gated, Reader, Writer, admits
+from afterwit.server.grants import Grant
 from afterwit.server.paging import Cursor, Limit
 from afterwit.server.refusals import Refusal
 from afterwit.server.streams import Events, event, failure, streamed
@@ -82,16 +83,21 @@ def read_job(grant: Reader, job_id: str) -> dict[str, Any]:
 @router.post("/api/v1/jobs/{job_id}/retry")
 def retry_job(grant: Writer, job_id: str) -> dict[str, Any]:
     """Put a job that was set aside back in the queue."""
-    report = requests.retry(grant.workspace, job_id)
-    grant.audit("retry", job_id)
-    return report.to_dict()
+    return _queue(grant, "retry", lambda: requests.retry(grant.workspace, job_id)).to_dict()
 
 
 def _submit(grant: Grant, body: Blocks) -> Report:
     arguments = {"blocks": body.code_blocks, "thoroughness": (body.metadata or Effort()).thoroughness}
-    report = requests.submit(grant.workspace, requests.BOOTSTRAP, arguments)
-    grant.audit("bootstrap", f"job {report.id}")
-    return report
+    return _queue(grant, "bootstrap", lambda: requests.submit(grant.workspace, requests.BOOTSTRAP, arguments))
+
+
+def _queue(grant: Grant, action: str, submit: Callable[[], Report]) -> Report:
+    def apply() -> Report:
+        report = submit()
+        grant.audit(action, f"job {report.id}")
+        return report
+
+    return grant.change(apply)
 
 
 def _result(report: Report, body: Blocks) -> dict[str, Any]:

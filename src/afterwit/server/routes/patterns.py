@@ -20,7 +20,7 @@ from afterwit.recall.codes import codes
 from afterwit.recall.ranking import Intent
 from afterwit.server.failures import Reply
 from afterwit.server.gate import Admin, Reader, Writer
-from afterwit.server.idempotency import IdempotencyKey, once
+from afterwit.server.idempotency import IdempotencyKey
 from afterwit.server.paging import Limit, Offset, paged
 from afterwit.server.routes.config import MOST_BATCH
 from afterwit.store import feedback
@@ -158,10 +158,14 @@ def analytics(grant: Reader) -> Response:
 @router.post("/patterns")
 def save(grant: Writer, body: Patterns) -> dict[str, Any]:
     """Add these patterns, or update those whose ids are known, as one version. Others stay."""
-    imported = transfer.import_text(grant.workspace, json.dumps({"patterns": body.patterns}), "the request")
-    if imported.version:
-        grant.audit("import", f"version {imported.version}")
-    return asdict(imported) | {"success": True}
+
+    def apply() -> dict[str, Any]:
+        imported = transfer.import_text(grant.workspace, json.dumps({"patterns": body.patterns}), "the request")
+        if imported.version:
+            grant.audit("import", f"version {imported.version}")
+        return asdict(imported) | {"success": True}
+
+    return grant.change(apply)
 
 
 @router.delete("/patterns")
@@ -169,9 +173,13 @@ def clear(grant: Admin, confirm: bool = False) -> dict[str, Any]:
     """Serve the empty playbook. A rollback to `former_version` brings it back."""
     if not confirm:
         raise InputError("This empties the playbook. Add ?confirm=true.")
-    former = grant.project.clear()
-    grant.audit("clear", f"from version {former}")
-    return {"success": True, "former_version": former}
+
+    def apply() -> dict[str, Any]:
+        former = grant.project.clear()
+        grant.audit("clear", f"from version {former}")
+        return {"success": True, "former_version": former}
+
+    return grant.change(apply)
 
 
 @router.post("/delta")
@@ -186,7 +194,7 @@ def delta(grant: Writer, body: Delta, key: IdempotencyKey = None) -> Response:
             grant.audit(_ACTIONS[body.type], lesson.id)
         return {"success": True, "bullet_id": lesson.id, "pattern": fields_of(lesson), "version": edited.version}
 
-    return Reply(once(grant.workspace.store, key, ["delta", bullet], apply))
+    return Reply(grant.change(apply, key, ["delta", bullet]))
 
 
 @router.post("/embeddings")

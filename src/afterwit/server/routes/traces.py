@@ -13,8 +13,9 @@ from afterwit.core import ids
 from afterwit.exchange.traces import WrittenTrace
 from afterwit.models import Usage
 from afterwit.server.failures import Reply
-from afterwit.server.gate import Gated, Grant, Reader, Writer
-from afterwit.server.idempotency import IdempotencyKey, once_within
+from afterwit.server.gate import Gated, Reader, Writer
+from afterwit.server.grants import Grant
+from afterwit.server.idempotency import IdempotencyKey
 from afterwit.server.paging import Cursor
 from afterwit.server.streams import Events, event, failure, streamed
 from afterwit.store import jobs, lessons
@@ -67,7 +68,7 @@ def stream_trace(gate: Gated, grant: Writer, body: WrittenTrace, key: Idempotenc
 def backfill(grant: Writer, body: Backfill) -> dict[str, Any]:
     """Store past traces, all or none. The job is done when the reply comes; each trace then has its own reflection."""
     ready = _ready(grant, body.items)
-    with grant.workspace.write_with_spool() as tx:
+    with traces.storing(grant.workspace) as tx:
         recorded = [traces.store_within(tx, trace) for trace in ready]
         jobs.save(tx, job := jobs.Job(kind=BACKFILL, key=ids.uuid(), status="done"))
         reports.note(tx, job.id, result={"stored": len(recorded), "duplicates": sum(it.repeated for it in recorded)})
@@ -109,15 +110,15 @@ def _ready(grant: Grant, written: Sequence[WrittenTrace]) -> list[Trace]:
 
 def _take(grant: Grant, written: WrittenTrace, key: str | None) -> dict[str, Any]:
     (trace,) = _ready(grant, [written])
-    with grant.workspace.write_with_spool() as tx:
 
-        def store() -> dict[str, Any]:
+    def store() -> dict[str, Any]:
+        with traces.storing(grant.workspace) as tx:
             recorded = traces.store_within(tx, trace)
             queued = [job for job in jobs.of_episode(tx, recorded.episode) if job.kind == REFLECT][-1:]
-            learned = Learned([recorded], Reflected(), sum(job.status != "done" for job in queued), Usage())
-            return learned.to_dict() | {"job_id": queued[0].id if queued else None, "timestamp": ids.now()}
+        learned = Learned([recorded], Reflected(), sum(job.status != "done" for job in queued), Usage())
+        return learned.to_dict() | {"job_id": queued[0].id if queued else None, "timestamp": ids.now()}
 
-        reply, repeated = once_within(tx, key, ["trace", written.model_dump()], store)
+    reply, repeated = grant.change_once(store, key, ["trace", written.model_dump()], audits=False)
     return dict(reply, task=trace.task, duplicate=repeated or reply["duplicate"])
 
 

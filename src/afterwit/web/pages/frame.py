@@ -1,6 +1,7 @@
 """What all pages share: their frame, their error page, and how an action ends."""
 
 from collections.abc import Callable, Coroutine
+from functools import wraps
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -37,6 +38,13 @@ class RefusedError(AfterwitError):
 
 class _Explained(APIRoute):
     """Turns our errors into pages, whatever the application that we are part of does with its own."""
+
+    def __init__(self, path: str, endpoint: Callable[..., Response], **options: Any) -> None:
+        @wraps(endpoint)
+        def action(viewer: Viewer, **given: Any) -> Any:
+            return viewer.change(lambda: endpoint(viewer, **given))
+
+        super().__init__(path, action if "POST" in (options.get("methods") or ()) else endpoint, **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
