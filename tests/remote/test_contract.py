@@ -46,6 +46,7 @@ def test_lessons_are_edited_in_versions(project):
     assert [each.content for each in project.revisions(first.id)] == [first.content, changed.content]
     assert project.diff().changed == [(first, changed)]
     assert project.domains() == {"ci": 1, None: 1}
+    assert [each.id for each in project.find(ids=[second.id], rules=[changed.content])] == [first.id, second.id]
     assert project.retire(second.id, reason="Old.").status == "retired"
     assert [each.id for each in project.lessons()] == [first.id]
     assert [each.id for each in project.lessons(status=None)] == [first.id, second.id]

@@ -59,8 +59,8 @@ def ace_top_patterns(
 
 def ace_batch_get(access: Access, pattern_ids: Annotated[list[str], Field(max_length=MOST_BULLETS)]) -> Reply:
     """Get live lessons by their ids, with what is known of their causes."""
-    live = {lesson.id: lesson for lesson in access.project.lessons()}
     wanted = list(dict.fromkeys(pattern_ids))
+    live = {lesson.id: lesson for lesson in access.project.find(ids=wanted) if lesson.status == "live"}
     return {
         "patterns": [live[key].to_dict() for key in wanted if key in live],
         "not_found": [key for key in wanted if key not in live],
@@ -132,7 +132,8 @@ def _propose(access: Access, bullets: list[Bullet]) -> list[Lesson]:
 
 def _check_editable(access: Access, operation: str, bullets: list[Bullet]) -> None:
     """Rewording a pinned rule would pin the model's words, and adding a pending one again would approve it."""
-    lessons = access.project.lessons(status=None)
+    named, worded = [item.id for item in bullets if item.id], [item.content for item in bullets if item.content]
+    lessons = access.project.find(ids=named, rules=worded)
     free = {item.id for item in lessons if item.status == "live" and not item.protected}
     held = {item.key for item in lessons if item.id not in free} - {item.key for item in lessons if item.id in free}
     for bullet in bullets:

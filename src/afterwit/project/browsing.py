@@ -1,5 +1,7 @@
 """The methods of `Project` that read its playbook."""
 
+from collections.abc import Sequence
+
 from afterwit.core.lessons import Lesson, Status, Version
 from afterwit.core.patterns import Pattern
 from afterwit.core.task import Task
@@ -34,6 +36,10 @@ class Browsing(Opened):
             self._workspace, section=section, domain=domain, min_reward=min_reward, status=status, version=version
         )
 
+    def find(self, *, ids: Sequence[str] = (), rules: Sequence[str] = ()) -> list[Pattern]:
+        """The lessons of any status that have one of these ids, or say the same as one of these rules. Oldest first."""
+        return browse.find(self._workspace, *([given] if isinstance(given, str) else given for given in (ids, rules)))
+
     def top(
         self, limit: int = 10, *, section: str | None = None, domain: str | None = None, min_reward: float | None = None
     ) -> list[Pattern]:
@@ -57,6 +63,7 @@ class Browsing(Opened):
         return browse.diff(self._workspace, old, new)
 
     alessons = awaitable(lessons)
+    afind = awaitable(find)
     atop = awaitable(top)
     adomains = awaitable(domains)
     arevisions = awaitable(revisions)

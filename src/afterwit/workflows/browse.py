@@ -1,11 +1,11 @@
 """Reading the playbook: its lessons with their credit, and its history."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from afterwit.core.errors import InputError
-from afterwit.core.lessons import Lesson, Status, Version
+from afterwit.core.lessons import Lesson, Status, Version, rule_key
 from afterwit.core.patterns import Pattern, fields_of
 from afterwit.core.task import Task
 from afterwit.store import Transaction, census, feedback, lessons, playbook, projects, tasks
@@ -69,6 +69,13 @@ def patterns(
         found = lessons.current(tx) if version is None else lessons.in_version(tx, version)
         credited = _credited(tx, [lesson for lesson in found if status in (None, lesson.status)], None)
     return [each for each in credited if _fits(each, each.credit.reward, section, domain, min_reward)]
+
+
+def find(workspace: Workspace, ids: Sequence[str], rules: Sequence[str]) -> list[Pattern]:
+    with workspace.store.read() as tx:
+        same = lessons.with_keys(tx, map(rule_key, rules))
+        found = lessons.current(tx, [*ids, *(lesson.id for lesson in same)])
+        return _credited(tx, found, [lesson.id for lesson in found])
 
 
 def top(
