@@ -36,9 +36,10 @@ class Credit:
     @property
     def reward(self) -> float:
         """Successes less failures, weighted by how sure it is that the lesson played a part."""
-        tiers = sum(
-            weight * (getattr(self, f"n_{tier}_pos") - getattr(self, f"n_{tier}_neg"))
-            for tier, weight in TIER_WEIGHTS.items()
+        tiers = (
+            TIER_WEIGHTS["hot"] * (self.n_hot_pos - self.n_hot_neg)
+            + TIER_WEIGHTS["warm"] * (self.n_warm_pos - self.n_warm_neg)
+            + TIER_WEIGHTS["cold"] * (self.n_cold_pos - self.n_cold_neg)
         )
         return float(round(tiers + self.legacy_helpful - self.legacy_harmful, 6))
 

@@ -90,6 +90,13 @@ def get(tx: Transaction, wanted: Iterable[str]) -> list[Episode]:
     ]
 
 
+def inputs(tx: Transaction, wanted: Iterable[str]) -> dict[str, str]:
+    query = tx.select(episodes, episodes.c.id, episodes.c.input_id)
+    rows = tx.rows_among(query, episodes.c.id, wanted)
+    texts = TextReader(tx, (row[1] for row in rows))
+    return {row[0]: texts.text(row[1]) for row in rows}
+
+
 def served(tx: Transaction, wanted: Iterable[str]) -> defaultdict[str, list[Serving]]:
     query = tx.select(servings, servings.c.episode_id, servings.c.lesson_id, servings.c.probability)
     query = query.order_by(servings.c.episode_id, servings.c.position)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from afterwit.core.credit import earned
-from afterwit.core.episodes import Episode
 from afterwit.core.state import State
 from afterwit.recall import Index
 from afterwit.recall.experience import MOST_EPISODES, Experience, Observation
@@ -29,38 +28,32 @@ def catch_up(store: Store, held: Held) -> tuple[State, Index]:
             experience, since = Experience(), 0
         credit = feedback.credit_since(tx, since)
         taught = _taught(tx, feedback.judged_since(tx, since, MOST_EPISODES))
+        asked = episodes.inputs(tx, (key for key, _ in taught))
 
     embedder = RememberingEmbedder(store, index.embedder)
     index = index.revised(revised, gone=touched, embedder=embedder)
-    vectors = embedder.embed([episode.input for episode, _ in taught]) if taught else ()
-    observations = [
-        Observation(episode.id, vector, counters) for (episode, counters), vector in zip(taught, vectors, strict=True)
-    ]
+    vectors = embedder.embed([asked[key] for key, _ in taught]) if taught else ()
+    observations = [Observation(key, vector, counters) for (key, counters), vector in zip(taught, vectors, strict=True)]
     embedder.save()
     return state, index.with_experience(experience.with_credit(credit).with_observations(observations))
 
 
-def _taught(tx: Transaction, judged: Sequence[str]) -> list[tuple[Episode, dict[str, str]]]:
+def _taught(tx: Transaction, judged: Sequence[str]) -> list[tuple[str, dict[str, str]]]:
     """Each search with what its lessons earned. When a task searched several times, each query answers for its own."""
     said = feedback.given(tx, judged)
     parts = episodes.parts(tx, (key for key in judged if any(item.shown for item in said[key])))
-    found = {episode.id: episode for episode in episodes.get(tx, [*judged, *parts])}
+    servings = episodes.served(tx, [*judged, *parts])
+    served = {key: [serving.lesson for serving in servings[key]] for key in (*judged, *parts)}
     others = defaultdict(list)
     for part, first in parts.items():
-        others[first].append(found[part])
+        others[first].append(part)
     taught = []
     for key in judged:
-        counters = earned(_served(found[key]), said[key])
-        elsewhere = {lesson for other in others[key] for lesson in _served(other)} - set(_served(found[key]))
-        taught.append(
-            (found[key], {lesson: counter for lesson, counter in counters.items() if lesson not in elsewhere})
-        )
-        taught += [(other, {k: counters[k] for k in _served(other) if k in counters}) for other in others[key]]
+        counters = earned(served[key], said[key])
+        elsewhere = {lesson for other in others[key] for lesson in served[other]} - set(served[key])
+        taught.append((key, {lesson: counter for lesson, counter in counters.items() if lesson not in elsewhere}))
+        taught += [(other, {k: counters[k] for k in served[other] if k in counters}) for other in others[key]]
     return taught
-
-
-def _served(episode: Episode) -> list[str]:
-    return [serving.lesson for serving in episode.served]
 
 
 def index_of_version(store: Store, live: Index, version: int) -> Index:

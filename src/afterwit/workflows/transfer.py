@@ -1,10 +1,11 @@
 """Importing and exporting a playbook."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
+
+from pydantic_core import to_json
 
 from afterwit.core import ids
 from afterwit.core.errors import InputError
@@ -85,7 +86,8 @@ def export(workspace: Workspace, form: Format) -> str:
     with workspace.store.read() as tx:
         entries, task = entries_of(tx), projects.task(tx)
     if form == "json":
-        return json.dumps(bullets.to_document(entries, task), ensure_ascii=False, indent=2) + "\n"
+        # The standard library indents in pure Python, which takes longer than reading the lessons.
+        return to_json(bullets.to_document(entries, task), indent=2).decode() + "\n"
     live = [entry for entry in entries if entry.lesson.status == "live"]
     if form == "paper":
         if examples := sum(entry.lesson.kind == "example" for entry in live):
