@@ -29,8 +29,8 @@ EVENTS = [
 ]
 
 
-def lessons(count):
-    random = Random(0)
+def lessons(count, seed=0):
+    random = Random(seed)
     return [
         f"When {random.choice(EVENTS)} in the {random.choice(PLACES)} service, {random.choice(ACTIONS)}"
         f" the {random.choice(THINGS)} and see runbook {number}."

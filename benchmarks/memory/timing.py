@@ -29,10 +29,10 @@ def environment(folder, **variables):
     return kept | quiet | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")} | variables
 
 
-def process(command, variables):
+def process(command, variables, stdin=None):
     """Its seconds, its peak MiB, and what it printed."""
     measure = [sys.executable, "-c", _MEASURE, *map(str, command)]
-    return json.loads(subprocess.run(measure, env=variables, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(subprocess.run(measure, input=stdin, env=variables, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def afterwit(home, embedder, *arguments):

@@ -1,0 +1,3 @@
+from benchmarks.breadth.running import main
+
+main()
