@@ -40,7 +40,7 @@ def ago(span: timedelta) -> str:
 
 def stamp(time: datetime | float) -> str:
     """Times are ISO 8601 text in UTC, which sorts in time order in every database. A number is Unix seconds."""
-    utc = time.astimezone(UTC) if isinstance(time, datetime) else datetime.fromtimestamp(time, UTC)
+    utc = datetime.fromtimestamp(time, UTC) if isinstance(time, int | float) else time.astimezone(UTC)
     return utc.isoformat(timespec="microseconds")
 
 
