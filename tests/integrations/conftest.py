@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from afterwit.core.steps import outage_in
+from afterwit.core.calls import outage_in
 from afterwit.store import episodes
 
 RULE = "Refunds above $50 need approval."

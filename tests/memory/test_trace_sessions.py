@@ -105,4 +105,6 @@ def test_sessions_and_keys_that_are_emails_are_stored_as_hashes_and_still_join(p
     for name, score in (("ada", 1), ("bob", 0)):
         project.record(searches[1], score=score, key=f"{name}@example.com")
     assert sorted(item.score for item in project.trace(searches[1]).feedback) == [0, 1, 1]
+    project.learn_traces([{"task": "Unsearched", "success": True, "session_id": "cy@example.com"}])
+    assert len(project.traces(session="cy@example.com").traces) == 1
     assert files_holding(home, "@example.com") == []

@@ -1,10 +1,8 @@
 """Requests to one team server, and what its answers mean."""
 
-import ipaddress
 import json
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +11,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from afterwit.client import credentials
+from afterwit.core import addresses
 from afterwit.core.errors import InputError, NotFoundError, RunError, first_line
 
 PATIENT_SECONDS = 120.0
@@ -48,19 +47,11 @@ def carried_out(error: Exception) -> bool:
 
 
 def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
+    return addresses.is_loopback(urlsplit(url).hostname)
 
 
 def checked_url(url: str, *, allow_http: bool) -> str:
-    try:
-        parts = urlsplit(url)
-        plain = parts.hostname and parts.port != 0 and not (parts.username or parts.query or parts.fragment)
-    except ValueError:
-        plain = False
-    if not (plain and parts.scheme in ("http", "https") and url.isprintable() and " " not in url):
+    if not addresses.is_web_address(url) or (parts := urlsplit(url)).username or parts.query or parts.fragment:
         raise InputError("A server's address looks like https://afterwit.example.com, with no password or query.")
     if parts.scheme == "http" and not (allow_http or is_loopback(url)):
         raise InputError(

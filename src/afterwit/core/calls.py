@@ -1,9 +1,10 @@
-"""Reading a step as a tool call. A step is any JSON value: an envelope of the kernel, or what a caller wrote."""
+"""Reading an episode's steps. A step is any JSON value: an envelope of the kernel, or what a caller wrote."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-MOST_NAME_LENGTH = 200
+from afterwit.core.text import MAX_NAME_LENGTH
+
 BREAKER_STATES = ("closed", "open", "half-open")
 
 
@@ -26,10 +27,19 @@ def call_in(step: Any) -> ToolCall | None:
     if not (isinstance(tool, str) and tool.strip()):
         return None
     breaker = execution.get("breaker_state")
-    code = str(error.get("code") or "")[:MOST_NAME_LENGTH]
+    code = str(error.get("code") or "")[:MAX_NAME_LENGTH]
     return ToolCall(
-        tool[:MOST_NAME_LENGTH], failed(step), code, duration(step), breaker if breaker in BREAKER_STATES else None
+        tool[:MAX_NAME_LENGTH], failed(step), code, duration(step), breaker if breaker in BREAKER_STATES else None
     )
+
+
+def outage_in(steps: Iterable[Any]) -> str | None:
+    """The first tool that could not serve a call. A failure after that says nothing about the lessons."""
+    for step in steps:
+        error = step.get("error") if isinstance(step, Mapping) else None
+        if isinstance(error, Mapping) and error.get("kind") == "outage":
+            return f"{error.get('code')}: {error.get('message')}"
+    return None
 
 
 def failed(step: Mapping[str, Any]) -> bool:

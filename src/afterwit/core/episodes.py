@@ -1,5 +1,6 @@
 """What happened on one task, and what was said about it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
@@ -140,14 +141,16 @@ def session_name(session: str | None) -> str | None:
     return session
 
 
-def discreet(name: str, redact: Callable[[str], str]) -> str:
-    """A session or key as it is stored. One that redaction would change becomes a hash, so that two stay two."""
-    hashed = name.startswith(_HIDDEN) and len(name) == len(spellings("")[1]) and name[len(_HIDDEN) :].isalnum()
-    return name if hashed or redact(name) == name else spellings(name)[1]
-
-
 def kept_session(session: str | None, redact: Callable[[str], str]) -> str | None:
-    return (name := session_name(session)) and discreet(name, redact)
+    """As it is stored. One that redaction would change becomes a hash, so that it can still be looked up."""
+    if (name := session_name(session)) is None or re.fullmatch(_HIDDEN + "[0-9a-f]{32}", name):
+        return name
+    return name if redact(name) == name else spellings(name)[1]
+
+
+def kept_key(key: str, redact: Callable[[str], str]) -> str:
+    """A feedback key that loses something gains a hash, or two reviewers' emails would be one key."""
+    return key if (shown := redact(key)) == key else f"{shown[: MAX_NAME_LENGTH - 20]} #{digest('key', key)[:16]}"
 
 
 def spellings(name: str) -> tuple[str, str]:

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from afterwit.core.calls import outage_in
 from afterwit.core.cases import Case
 from afterwit.core.errors import RunError, first_line
-from afterwit.core.steps import outage_in
 from afterwit.learning.judge import Judge
 from afterwit.learning.metrics import Metric
 from afterwit.learning.results import Answer, Result

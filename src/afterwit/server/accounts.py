@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
+from afterwit.core import ids
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.scope import Scope
+from afterwit.core.text import MAX_NAME_LENGTH, is_name
 from afterwit.server.callers import Caller, Org
 from afterwit.server.refusals import Refusal
 from afterwit.store import Store, access
@@ -21,7 +22,6 @@ from afterwit.store.database import Database
 HOUR = 3_600
 DAY = 24 * HOUR
 MOST_DAYS = 3_650
-MOST_NAME_LENGTH = 200
 TOUCH_SECONDS = 600
 BEARERS: tuple[Kind, ...] = ("service", "access")
 _PREFIXES = {"service": "ace_user_", "access": "ace_user_", "refresh": "ace_refresh_"}
@@ -45,8 +45,8 @@ def hashed(secret: str) -> str:
 
 
 def label(text: str, what: str) -> str:
-    if not text.strip() or len(text) > MOST_NAME_LENGTH or not text.isprintable():
-        raise InputError(f"{what} needs 1 to {MOST_NAME_LENGTH} printable characters.")
+    if not is_name(text):
+        raise InputError(f"{what} needs 1 to {MAX_NAME_LENGTH} printable characters.")
     return text.strip()
 
 
@@ -57,7 +57,7 @@ class Accounts:
         self._creating = threading.Lock()
 
     def now(self, later: float = 0) -> str:
-        return datetime.fromtimestamp(self.clock() + later, UTC).isoformat(timespec="microseconds")
+        return ids.stamp(self.clock() + later)
 
     @contextmanager
     def changing(self) -> Iterator[Connection]:

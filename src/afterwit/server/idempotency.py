@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Annotated, Any
 
 from fastapi import Header
@@ -56,7 +56,7 @@ def once(store: Store, key: str | None, request: Any, action: Callable[[], Any])
 def _keep(tx: Transaction, receipt: Receipt) -> None:
     receipts.save(tx, receipt)
     if receipt.id.endswith("00"):  # one key in 256 tidies up
-        receipts.forget_before(tx, (datetime.now(UTC) - KEPT).isoformat(timespec="microseconds"))
+        receipts.forget_before(tx, ids.ago(KEPT))
 
 
 def _reply(held: Receipt, asked: str | None) -> Any:

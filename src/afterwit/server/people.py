@@ -9,7 +9,8 @@ import secrets
 from dataclasses import replace
 
 from afterwit.core.errors import InputError, NotFoundError
-from afterwit.server.accounts import DAY, MOST_NAME_LENGTH, Accounts, Issued
+from afterwit.core.text import is_name
+from afterwit.server.accounts import DAY, Accounts, Issued
 from afterwit.server.callers import Org
 from afterwit.server.refusals import Refusal
 from afterwit.store import access
@@ -23,7 +24,7 @@ BROWSER_SECONDS = 30 * DAY
 
 def address(email: str) -> str:
     email = email.strip().lower()
-    if len(email) > MOST_NAME_LENGTH or not email.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
+    if not is_name(email) or not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
         raise InputError("Give an email address, like ada@example.com.")
     return email
 

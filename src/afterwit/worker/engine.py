@@ -8,7 +8,7 @@ import logging
 import os
 from collections.abc import Callable, Collection
 from contextlib import nullcontext, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from filelock import FileLock
@@ -119,7 +119,7 @@ class Engine:
 
     def forget_finished(self) -> None:
         """Not at once, since a worker that was only slow still asks how its workflow ended."""
-        before = (datetime.now(UTC) - KEEP).isoformat()
+        before = ids.ago(KEEP)
         if finished := _listed(*ENDED, limit=5_000, end_time=before):
             DBOS.delete_workflows([each.workflow_id for each in finished])
 

@@ -1,9 +1,8 @@
 """What needs a person, without reading the whole playbook: the review queue by pages, and all else that is amiss."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from afterwit.core import anchors
+from afterwit.core import anchors, ids
 from afterwit.store import catalogue as stored
 from afterwit.store import lessons, requests
 from afterwit.workflows import anchoring, catalogue, review, toolwatch
@@ -54,7 +53,7 @@ def attention(workspace: Workspace) -> Attention:
 
 def running(workspace: Workspace) -> dict[str, requests.Report]:
     """The latest job of each kind of work that goes on, under its name. One that has gone silent is left out."""
-    since = (datetime.now(UTC) - SILENT_AFTER).isoformat(timespec="microseconds")
+    since = ids.ago(SILENT_AFTER)
     with workspace.store.read() as tx:
         return {WORK[job.kind]: job for job in requests.running(tx, WORK, since)}
 

@@ -2,11 +2,10 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-from afterwit.core.calls import call_in
+from afterwit.core.calls import call_in, outage_in
 from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.core.episodes import Feedback, Output
 from afterwit.core.errors import RunError
-from afterwit.core.steps import outage_in
 from afterwit.core.text import digest
 from afterwit.store import Transaction, autopilot, calls, episodes, feedback, jobs, projects, traces
 from afterwit.store.jobs import Job

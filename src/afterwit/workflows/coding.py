@@ -11,7 +11,7 @@ from afterwit.coding.corrections import corrections, verdict
 from afterwit.coding.failures import failed, fixes
 from afterwit.coding.tasks import MOST_STEPS, Step, Task
 from afterwit.core import ids
-from afterwit.core.episodes import Episode, session_name
+from afterwit.core.episodes import Episode, kept_session
 from afterwit.core.injection import without_injected
 from afterwit.core.lessons import Change, Lesson
 from afterwit.redaction import Redactor
@@ -48,7 +48,7 @@ def take_in(workspace: Workspace, tasks: Sequence[Task], *, reflect: bool = True
         for task in ready:
             if not task.hooked and task.prompt in hooked(task.session):
                 continue
-            episode = _episode(tx, task)
+            episode = _episode(tx, task, redact)
             held = episodes.latest_outputs(tx, [episode.id]).get(episode.id)
             known = held.details.get(CODING) if held else None
             if known and known["hooked"] and not task.hooked:
@@ -83,11 +83,11 @@ def _hooked_prompts(tx: Transaction, session: str) -> set[str]:
     return {episode.input for episode in episodes.get(tx, episodes.in_session(tx, session))}
 
 
-def _episode(tx: Transaction, task: Task) -> Episode:
+def _episode(tx: Transaction, task: Task, redact: Redactor) -> Episode:
     own = ids.uuid(CODING, task.host, task.session, task.key, task.prompt)
     for episode in episodes.get(tx, filter(None, (task.retrieval, own))):
         return episode
-    version, session = projects.state(tx).live_version, session_name(task.session)
+    version, session = projects.state(tx).live_version, kept_session(task.session, redact)
     episode = Episode(id=own, input=task.prompt, source="trace", version=version, session=session, created_at=task.at)
     episodes.append(tx, [episode])
     return episode

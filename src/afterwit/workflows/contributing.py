@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from afterwit.core import ids
 from afterwit.core.attempts import Attempt
-from afterwit.core.episodes import Episode, Feedback, Output, session_name
+from afterwit.core.episodes import Episode, Feedback, Output, kept_session
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Change, Rejection
 from afterwit.core.task import Task
@@ -188,7 +188,7 @@ def _cleaned(episode: Episode, redact: Redactor) -> Episode:
         episode,
         input=redact(episode.input),
         details=redact.deep(episode.details),
-        session=session_name(episode.session),
+        session=kept_session(episode.session, redact),
         created_at=past(episode.created_at),
         arm=None,
     )
@@ -208,7 +208,7 @@ def _names(*names: str) -> None:
 def _time(text: str) -> str:
     try:
         if len(text) <= len(ids.now()):
-            return datetime.fromisoformat(text).astimezone(UTC).isoformat(timespec="microseconds")
+            return ids.stamp(datetime.fromisoformat(text))
     except (ValueError, OverflowError):
         pass
     raise InputError(f"{text[:70]!r} is not a time.")

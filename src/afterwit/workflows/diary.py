@@ -3,11 +3,12 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
+from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Rejection
 from afterwit.learning.report import VERDICTS, Changed
@@ -145,6 +146,6 @@ def entry(workspace: Workspace, job: str) -> Entry:
 
 
 def _entry(kept: trainings.Kept) -> Entry:
-    silent = kept.status == "running" and datetime.now(UTC) - datetime.fromisoformat(kept.updated_at) > SILENT_AFTER
+    silent = kept.status == "running" and kept.updated_at < ids.ago(SILENT_AFTER)
     figures, words = _FIGURES.validate_python(kept.figures), _WORDS.validate_python(kept.words)
     return Entry(kept.id, "silent" if silent else kept.status, kept.error, kept.created_at, figures, words)

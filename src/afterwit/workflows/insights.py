@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from afterwit.coding.outcome import CORRECTION
+from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import Lesson, Status
 from afterwit.stats import Estimate, estimate
@@ -57,7 +58,7 @@ def insights(workspace: Workspace, *, limit: int, days: float | None) -> Insight
     """A mistake from before the window still makes one inside it a repeat."""
     if limit < 1 or not (days is None or 0 < days <= 36_500):
         raise InputError("The limit must be 1 or more, and the days above 0 and at most 36,500.")
-    since = "" if days is None else (datetime.now(UTC) - timedelta(days=days)).isoformat()
+    since = "" if days is None else ids.ago(timedelta(days=days))
     seen: set[str] = set()
     met: defaultdict[str, list[Noted]] = defaultdict(list)
     repeats: dict[bool, list[bool]] = {False: [], True: []}

@@ -8,12 +8,12 @@ from numbers import Real
 from typing import Any
 
 from afterwit.core import ids
+from afterwit.core.calls import outage_in
 from afterwit.core.credit import SUCCESS_FROM, Credit, earned
-from afterwit.core.episodes import OUTCOME, VOTE, Episode, Feedback, Output, discreet
+from afterwit.core.episodes import OUTCOME, VOTE, Episode, Feedback, Output, kept_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
 from afterwit.core.lessons import EXAMPLES_SECTION, Change, Lesson
-from afterwit.core.steps import outage_in
 from afterwit.core.text import MAX_NAME_LENGTH, is_name
 from afterwit.core.words import identifiers
 from afterwit.redaction import Redactor
@@ -67,7 +67,7 @@ class Outcome:
             comment=str(comment or ""),
             steps=steps if isinstance(steps, list) else [steps] if steps else [],
             details=details,
-            key=discreet(self.key, redact),
+            key=kept_key(self.key, redact),
         )
 
     def _check(self) -> None:

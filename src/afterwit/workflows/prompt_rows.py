@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
+from afterwit.core.calls import outage_in
 from afterwit.core.cases import Case
 from afterwit.core.credit import METRIC, SUCCESS_FROM
 from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import InputError
-from afterwit.core.steps import outage_in
 from afterwit.datasets import Columns, input_text
 from afterwit.prompts import render, variables
 from afterwit.redaction import Redactor

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from afterwit.core import ids
+from afterwit.core.calls import outage_in
 from afterwit.core.credit import SUCCESS_FROM
-from afterwit.core.episodes import Episode, Output, Serving, session_name, user_key
+from afterwit.core.episodes import Episode, Output, Serving, kept_session, session_name, user_key
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.core.injection import without_injected
-from afterwit.core.steps import outage_in
 from afterwit.core.text import digest
 from afterwit.redaction import Redactor
 from afterwit.store import Transaction, episodes, feedback, jobs, lessons, projects
@@ -44,7 +44,8 @@ class Trace:
 def store_traces(workspace: Workspace, traces: Sequence[Trace], status: Status = "pending") -> list[Recorded]:
     """All of them or none. `status` is that of their reflections: a worker leaves those that are stopped."""
     redact = workspace.redactor(traffic=True)
-    ready = [cleaned(trace, redact) for trace in traces]
+    # Not in `cleaned`: a client calls that too, and its search gave the server the session as it is.
+    ready = [replace(cleaned(trace, redact), session=kept_session(trace.session, redact)) for trace in traces]
     with storing(workspace) as tx:
         return [store_within(tx, trace, status) for trace in ready]
 

@@ -6,6 +6,7 @@ It needs no worker. Whoever serves, scores or looks takes in the feedback that c
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
+from afterwit.core import ids
 from afterwit.core.credit import METRIC
 from afterwit.core.episodes import Episode
 from afterwit.experiments import Canary, Finding, Plan, Unit
@@ -31,7 +32,7 @@ _EVENTS: dict[Status, webhooks.Event] = {
 
 
 def shifted(time: str, **delta: float) -> str:
-    return (datetime.fromisoformat(time) + timedelta(**delta)).isoformat(timespec="microseconds")
+    return ids.stamp(datetime.fromisoformat(time) + timedelta(**delta))
 
 
 def live_version(tx: Transaction, slug: str) -> int:

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
-from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from afterwit.bootstrap.findings import SECTIONS
+from afterwit.core import ids
 from afterwit.core.errors import InputError
 from afterwit.core.lessons import DEFAULT_SECTION
 from afterwit.core.patterns import Pattern, fields_of
@@ -139,7 +139,7 @@ def edges(
     workspace, touched = grant.workspace, None
     index = workspace.playbook(workspace.settings())[1]
     if since:
-        moment = datetime.fromtimestamp(since / 1000, UTC).isoformat(timespec="microseconds")
+        moment = ids.stamp(since / 1000)
         with workspace.store.read() as tx:
             touched = codes(feedback.judged_from(tx, moment))
     found, truncated = graph.edges(index, min_weight, MOST_EDGES, touched)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import Response
 
-from afterwit.core.steps import outage_in
+from afterwit.core.calls import outage_in
 from afterwit.store.traces import Filter
 from afterwit.web.pages.frame import new_router, show
 from afterwit.web.timeline import timeline
