@@ -19,7 +19,7 @@ from examples.support import agent, scripted
 from examples.support.world import Calendar, Shop, Ticket, tickets
 
 LOCAL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
-SHORT = Calendar(days=2, tickets_a_day=6)
+SHORT = Calendar(days=1, tickets_a_day=4)
 
 
 @dataclass(frozen=True)
