@@ -12,7 +12,9 @@ from tests.server.harness import Served
 AUTH = "/api/v1/auth"
 PUBLIC = {"/health", "/ready", "/metrics", f"{AUTH}/device", f"{AUTH}/device/token", f"{AUTH}/refresh"}
 WEAKER = {"writer": "reader", "admin": "writer"}
-POSTED_READS = re.compile(r".*/(search|recall|resolve|batch|embeddings|waiting|experiment-plans|copy/(changes|served))")
+POSTED_READS = re.compile(
+    r".*/(search|find|recall|resolve|batch|embeddings|waiting|experiment-plans|copy/(changes|served))"
+)
 OWN_ACCOUNT = re.compile(rf"{AUTH}/(me|logout|link|devices.*|device-limit)")
 
 

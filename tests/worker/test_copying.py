@@ -1,5 +1,6 @@
 import gzip
 import json
+from contextlib import suppress
 
 import pytest
 from sqlalchemy import select
@@ -8,6 +9,8 @@ from afterwit import InputError
 from afterwit.server.accounts import Accounts
 from afterwit.server.callers import Org
 from afterwit.store import copying, schema
+from afterwit.worker.duties import DUTIES
+from afterwit.worker.schedule import Schedule
 from afterwit.workflows import backups, moving, webhooks
 from tests.memory.scenes import counters, practise
 
@@ -121,3 +124,17 @@ def test_a_dump_with_foreign_tables_or_unfit_values_changes_nothing(site, new_da
         with pytest.raises(InputError, match="Nothing was changed"):
             moving.load(workspace, map(json.dumps, [heading, *batches, extra, {"total": total["total"] + 1}]))
     assert everything(target.database) == before
+
+
+@pytest.mark.parametrize(
+    ("table", "odd"), [("experiments", {"plan": {"shadow": "perhaps"}}), ("projects", {"feedback_clock": 1 - 2**63})]
+)
+def test_an_odd_row_in_one_orgs_push_holds_up_no_other_orgs_work(site, postgres, table, odd):
+    source, target = site("a"), site("b", database_url=postgres(), background_model="any")
+    furnish(source)
+    lines = [json.loads(line) for line in moving.dump(source.workspace())]
+    next(line for line in lines if line.get("table") == table)["rows"][0] |= odd
+    with suppress(InputError):
+        moving.load(target.workspace("shop", "rival"), map(json.dumps, lines))
+    target.report(1)
+    assert ("acme", "reflect") in {(scope.org, duty.name) for scope, duty in Schedule(target.tenants, DUTIES).due()}

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from afterwit.core.scope import Scope
+from afterwit.kernel.quotas import Account
 from afterwit.workflows.daily import DAY, DailyBudget, DailyBudgetError, Today
 from afterwit.workflows.tenants import Tenants
 from tests.memory.scenes import NOTHING, teacher
@@ -77,3 +78,11 @@ def test_an_orgs_projects_race_for_its_budget_and_leave_another_orgs_alone(site,
         assert Counter(pool.map(refusal, budgets)) == {None: 10, "org_daily_tokens": 4}
     poor = replace(here.tenants.settings, org_daily_cost=0.7)
     assert [refusal(DailyBudget(here.workspace(name, "rival"), poor)) for name in "ab"] == [None, "org_daily_cost"]
+
+
+def test_a_tools_quota_cannot_refund_the_budget(site):
+    here = site()
+    budget = DailyBudget(here.workspace(), here.tenants.settings)
+    budget.reserve(100, 0)
+    here.project().quotas.refund(Account("unattended", "tokens", (time.time() // DAY + 1) * DAY), 100)
+    assert budget.spent().tokens == 100

@@ -57,9 +57,9 @@ def open_experiments(_now: float) -> Condition:
     return _has(experiments, experiments.c.ended_at.is_(None))
 
 
-def running_shadows(_now: float) -> Condition:
-    running = (experiments.c.ended_at.is_(None), experiments.c.status == "running")
-    return _has(experiments, *running, experiments.c.plan["shadow"].as_boolean())
+def running_experiments(_now: float) -> Condition:
+    """Not asked of the plan: a pushed one is a tenant's JSON, and a failed cast would stop every project's work."""
+    return _has(experiments, experiments.c.ended_at.is_(None), experiments.c.status == "running")
 
 
 def untallied(_now: float) -> Condition:

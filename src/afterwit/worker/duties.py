@@ -42,7 +42,7 @@ DUTIES = (
     Duty("bootstrap", steps.bootstrap, 0, turns.pending_jobs(BOOTSTRAP), kind=BOOTSTRAP, slow=True),
     Duty("optimize", steps.optimize, 0, turns.pending_jobs(OPTIMIZE), kind=OPTIMIZE, slow=True),
     Duty("experiments", steps.decide, MINUTE, turns.open_experiments),
-    Duty("shadows", steps.score_shadows, MINUTE, turns.running_shadows, _has_model, slow=True),
+    Duty("shadows", steps.score_shadows, MINUTE, turns.running_experiments, _has_model, slow=True),
     Duty("autopilot", _autopilot, 10 * MINUTE, wanted=lambda chosen: chosen.autopilot, slow=True),
     Duty("webhooks", delivering.deliver, 0, turns.due_deliveries),
     Duty("tallies", steps.tally, MINUTE, turns.untallied),

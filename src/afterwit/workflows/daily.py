@@ -60,11 +60,11 @@ class DailyBudget:
 
     def spent(self) -> Today:
         with self._store.read() as tx:
-            tokens, cost = (quotas.used(tx, ("unattended", name, self._next_midnight())) for name in ("tokens", "cost"))
+            tokens, cost = (quotas.used(tx, (name, self._next_midnight())) for name in ("tokens", "cost"))
         return Today(tokens, cost / MICRO)
 
     def _refusal(self, tx: Transaction, name: Literal["tokens", "cost"], amount: int) -> DailyBudgetError | None:
-        account, unit = ("unattended", name, self._midnight), MICRO if name == "cost" else 1
+        account, unit = (name, self._midnight), MICRO if name == "cost" else 1
         own, whole = getattr(self._chosen, f"daily_{name}"), getattr(self._chosen, f"org_daily_{name}")
         whole = PROJECTS_WORTH * own if whole is None else whole
         if quotas.used(tx, account) + amount > own * unit:
@@ -78,7 +78,7 @@ class DailyBudget:
         self._charge(tx, "cost", round(cost * MICRO), math.inf)
 
     def _charge(self, tx: Transaction, name: str, amount: int, limit: float) -> bool:
-        return quotas.charge(tx, ("unattended", name, self._midnight), amount, limit)[0]
+        return quotas.charge(tx, (name, self._midnight), amount, limit)[0]
 
     def _next_midnight(self) -> float:
         return (self._clock() // DAY + 1) * DAY
