@@ -13,16 +13,18 @@ from afterwit.models import (
     Client,
     ConfigurationError,
     Limits,
+    Message,
     Meter,
     ModelError,
     Tokens,
     TooLargeError,
+    ToolDefinition,
     TransientError,
     UnusableReplyError,
     open_model,
 )
 from tests.loopback import Loopback, Response, completion
-from tests.models.wire import ASK, error, reply, serving
+from tests.models.wire import ASK, error, reply, serving, thoughtful
 
 pytestmark = pytest.mark.anyio
 
@@ -254,3 +256,20 @@ async def test_a_server_that_is_not_running_is_named():
         model = open_model("m", base_url=server.url)
     with pytest.raises(TransientError, match=f"cannot connect to {server.url}"):
         await model.complete(ASK)
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "compatible"])
+async def test_a_signature_goes_back_with_the_calls_that_were_kept(provider):
+    body = thoughtful(provider, "c2lnbmVk", {"city": "Oslo"})
+    calls = body["content"] if provider == "anthropic" else body["choices"][0]["message"]["tool_calls"]
+    calls.append(calls[-1] | {"id": "call_2"})
+    if provider == "compatible":  # as Gemini's compatible endpoint signs a call
+        calls[0]["extra_content"] = {"google": {"thought_signature": "c2lnbmVk"}}
+    request = replace(ASK, tools=(ToolDefinition("look", "Looks up.", {"type": "object"}),))
+    async with serving(provider, body, reply(provider)) as (model, server):
+        first = await model.complete(request)
+        kept = first.tool_calls[0]
+        turns = Message("assistant", "", (kept,), thoughts=first.thoughts), Message("tool", "Rain.", answers=kept)
+        await model.complete(replace(request, messages=request.messages + turns))
+    sent = json.dumps(server.requests[1].body)
+    assert (sent.count("c2lnbmVk"), "call_2" in sent) == (1 if provider == "anthropic" else 2, False)

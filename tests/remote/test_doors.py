@@ -9,6 +9,8 @@ from mcp import Client, StdioServerParameters
 
 from afterwit.client import signing
 from afterwit.hosts import background, launching
+from afterwit.models import BudgetError, Reply, ScriptedModel, Tokens
+from afterwit.workflows.runs import within_daily_budget
 from tests.hosts.conftest import git, repo, user  # noqa: F401 - fixtures
 from tests.hosts.standins import ClaudeCode, troubles
 
@@ -74,3 +76,11 @@ async def test_an_mcp_client_searches_and_reports_through_an_outage(served, fold
         served.start()
         await call("ace_status")
     assert there.top()[0].credit.reward == 1.4
+
+
+def test_the_daily_budget_outlasts_the_fresh_copy_of_each_run(connect):
+    project = connect(model=ScriptedModel(lambda request: Reply("Paris", Tokens(output=4_000))), daily_tokens=5_000)
+    with within_daily_budget():
+        project.adapt("Capital of France?", "Paris")
+        with pytest.raises(BudgetError, match="daily_tokens"):
+            project.adapt("And its largest city?", "Paris")

@@ -82,7 +82,7 @@ def _prepare(workspace: Copied, copy: Copied, line: Line) -> None:
     with copy.store.read() as tx:
         own = projects.settings(tx)
     with workspace.store.write() as tx:
-        replicating.empty(tx, keeping=() if erased else _RESUMING)
+        replicating.empty(tx, keeping=(schema.quotas, *(() if erased else _RESUMING)))  # today's spending
         tx.delete(schema.jobs, schema.jobs.c.status.in_(("done", "pending")))
         tx.update(schema.projects, settings=own)
         replicating.take(tx, whole, COPIED)
