@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from afterwit.stats.canary import STAKES
+from afterwit.stats.wealth import LARGEST_LOG
 
 Floats = NDArray[np.float64]
 CENTRE_SPAN = 200
 RESTART_EVERY = 100
 UNEVEN_ALPHA = 0.01
 _STAKES = np.array(STAKES)
-_LARGEST_LOG = 700.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Evidence:
         tails = np.cumsum(self._against[::-1], axis=0)[::-1]
         starts = np.arange(1, len(tails) + 1)
         shares = 1 / (starts * (starts + 1))
-        return float(shares @ np.exp(np.minimum(tails, _LARGEST_LOG)).mean(axis=1) + 1 / (len(tails) + 1))
+        return float(shares @ np.exp(np.minimum(tails, LARGEST_LOG)).mean(axis=1) + 1 / (len(tails) + 1))
 
     def interval(self, alpha: float) -> tuple[float, float]:
         return intervals([self], alpha)[0]
@@ -115,7 +115,7 @@ def _logs(payoffs: Floats) -> Floats:
 
 
 def _wealth(logs: Floats) -> Floats:
-    return np.asarray(np.exp(np.minimum(logs, _LARGEST_LOG)).sum(axis=-1) / len(STAKES))
+    return np.asarray(np.exp(np.minimum(logs, LARGEST_LOG)).sum(axis=-1) / len(STAKES))
 
 
 def _reported_unevenly(series: Series, scored: NDArray[np.bool_]) -> bool:

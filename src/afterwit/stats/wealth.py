@@ -7,7 +7,7 @@ from afterwit.core.errors import InputError
 
 # Bold stakes settle a clean run of wins quickly, and timid ones find a small gain in the end.
 STAKES = (0.1, 0.2, 0.35, 0.45, 0.6, 0.7, 0.85, 0.99)
-_LARGEST_LOG = 700.0  # math.exp overflows a little above this
+LARGEST_LOG = 700.0  # math.exp overflows a little above this
 
 
 class Wealth:
@@ -46,4 +46,4 @@ class Wealth:
     @property
     def value(self) -> float:
         """The current wealth, which is an e-value. It is always finite, so it fits in JSON."""
-        return sum(math.exp(min(log, _LARGEST_LOG)) / len(self._logs) for log in self._logs)
+        return sum(math.exp(min(log, LARGEST_LOG)) / len(self._logs) for log in self._logs)
