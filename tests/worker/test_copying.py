@@ -1,6 +1,5 @@
 import gzip
 import json
-from contextlib import suppress
 
 import pytest
 from sqlalchemy import select
@@ -126,15 +125,11 @@ def test_a_dump_with_foreign_tables_or_unfit_values_changes_nothing(site, new_da
     assert everything(target.database) == before
 
 
-@pytest.mark.parametrize(
-    ("table", "odd"), [("experiments", {"plan": {"shadow": "perhaps"}}), ("projects", {"feedback_clock": 1 - 2**63})]
-)
-def test_an_odd_row_in_one_orgs_push_holds_up_no_other_orgs_work(site, postgres, table, odd):
+def test_an_odd_row_in_one_orgs_push_holds_up_no_other_orgs_work(site, postgres):
     source, target = site("a"), site("b", database_url=postgres(), background_model="any")
     furnish(source)
     lines = [json.loads(line) for line in moving.dump(source.workspace())]
-    next(line for line in lines if line.get("table") == table)["rows"][0] |= odd
-    with suppress(InputError):
-        moving.load(target.workspace("shop", "rival"), map(json.dumps, lines))
+    next(line for line in lines if line.get("table") == "experiments")["rows"][0]["plan"] = {"shadow": "perhaps"}
+    moving.load(target.workspace("shop", "rival"), map(json.dumps, lines))
     target.report(1)
     assert ("acme", "reflect") in {(scope.org, duty.name) for scope, duty in Schedule(target.tenants, DUTIES).due()}

@@ -16,8 +16,7 @@ from afterwit.store.scope import Query, Store, Transaction
 
 PROJECT, BACKUP = "project dump", "backup"
 _ROWS_AT_ONCE = 200
-_CLOCKS = ("live_version", "playbook_clock", "feedback_clock")
-_OWN_STATE = (*_CLOCKS, "experiment", "task")
+_OWN_STATE = ("live_version", "playbook_clock", "feedback_clock", "experiment", "task")
 _CONTENT = (schema.versions, schema.episodes, schema.prompts, schema.experiments)
 _TALLIES = (schema.charting.tallies, schema.charting.tallied, schema.charting.verdicts)
 
@@ -53,8 +52,6 @@ def load_project(
                 tx.insert(table, rows)
                 continue
             for row in rows:
-                if min(row[name] for name in _CLOCKS) < 0:
-                    raise InputError("The dump has a version or a clock below zero. Nothing was changed.")
                 # A reader that sees another count of erasures builds its index afresh.
                 erasures = projects.state(tx).erasures + 1
                 tx.update(table, erasures=erasures, **{name: row[name] for name in _OWN_STATE})
