@@ -1,8 +1,9 @@
 """Tables as lines of JSON, the same from SQLite and PostgreSQL: a heading, batches of rows, and a count."""
 
 import json
+import math
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import JSON, Column, Table
@@ -11,6 +12,7 @@ from afterwit.core.errors import InputError, first_line
 from afterwit.core.state import FORMAT
 
 BATCH_BYTES = 256_000
+_ENCODER = json.JSONEncoder(default=lambda blob: b64encode(blob).decode())
 Row = dict[str, Any]
 Batch = tuple[Table, list[Row]]
 
@@ -43,7 +45,7 @@ def decoded(holds: str, lines: Iterable[bytes | str], tables: Iterable[Table]) -
             if (table := known.get(line["table"])) is None:
                 raise ValueError(f"it cannot hold the table {line['table']}")
             total += len(line["rows"])
-            yield table, [_row(table, row) for row in line["rows"]]
+            yield table, list(_rows(table, line["rows"]))
         raise ValueError("it is cut short")
     except InputError:
         raise
@@ -59,7 +61,7 @@ def _batches(rows: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
     batch: list[str] = []
     size = 0
     for row in rows:
-        batch.append(text := json.dumps(dict(row), default=lambda blob: b64encode(blob).decode()))
+        batch.append(text := _ENCODER.encode(dict(row)))
         if (size := size + len(text)) >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -67,29 +69,30 @@ def _batches(rows: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
         yield batch
 
 
-def _row(table: Table, given: Row) -> Row:
+def _rows(table: Table, given: Iterable[Row]) -> Iterator[Row]:
     """A column that an older format lacks is empty."""
-    if unknown := given.keys() - set(table.c.keys()):
-        raise ValueError(f"{table.name} has no column {min(unknown)}")
-    return {column.name: _value(column, given.get(column.name)) for column in table.c}
+    readers = {column.name: _reader(column) for column in table.c}
+    for row in given:
+        if unknown := row.keys() - readers.keys():
+            raise ValueError(f"{table.name} has no column {min(unknown)}")
+        yield {name: read(row.get(name)) for name, read in readers.items()}
 
 
-def _value(column: Column[Any], value: Any) -> Any:
+def _reader(column: Column[Any]) -> Callable[[Any], Any]:
     """SQLite would store a value of any type or size."""
-    if value is None and column.nullable:
-        return None
-    if isinstance(column.type, JSON) and value is not None:
-        return value
-    kind = column.type.python_type
-    if kind is bytes:
-        return b64decode(value, validate=True)
-    if type(value) is kind or (kind is float and type(value) is int):
-        if kind is str:
-            value.encode()
-        if (kind is not int or abs(value) < 2**63) and (kind is not str or _fits(column, value)):
+    nullable, longest = column.nullable, getattr(column.type, "length", None) or math.inf
+    kind = None if isinstance(column.type, JSON) else column.type.python_type
+
+    def read(value: Any) -> Any:
+        if nullable if value is None else kind is None:
             return value
-    raise ValueError(f"{column} holds a value that does not fit")
+        if kind is bytes:
+            return b64decode(value, validate=True)
+        if type(value) is kind or (kind is float and type(value) is int):
+            if kind is str:
+                value.encode()
+            if (kind is not int or abs(value) < 2**63) and (kind is not str or len(value) <= longest):
+                return value
+        raise ValueError(f"{column} holds a value that does not fit")
 
-
-def _fits(column: Column[Any], text: str) -> bool:
-    return len(text) <= (getattr(column.type, "length", None) or len(text))
+    return read

@@ -149,6 +149,5 @@ def _held(tx: Transaction, new: Lesson) -> Lesson | None:
 def _has_fix(tx: Transaction, new: Lesson, *, trusted: bool) -> bool:
     """One fix for an error is enough, but one that waits for review must not keep out one that need not."""
     taken = ("live",) if trusted and new.status == "live" else ("live", "pending")
-    return any(
-        old.status in taken and old.details.get("mistake") == new.details["mistake"] for old in lessons.current(tx)
-    )
+    known = lessons.marked(tx, "mistake")
+    return any(old.status in taken and old.details.get("mistake") == new.details["mistake"] for old in known)

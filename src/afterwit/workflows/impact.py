@@ -107,7 +107,7 @@ def _assess(
 def _remember(workspace: Workspace, found: Impact) -> None:
     """Figures only: a copy of a lesson's text would outlive its erasure."""
     rows = {
-        item.id: (item.effect.verdict != "unproven", {"revision": item.revision, "effect": asdict(item.effect)})
+        item.id: (item.effect.verdict != "unproven", {"revision": item.revision, "effect": item.effect.to_dict()})
         for item in found.lessons
     }
     with workspace.store.write(synced=False) as tx:
