@@ -29,7 +29,7 @@ class Case:
     after: str | None = None
     """A feature that is called before each call, off the clock."""
     once: bool = False
-    """A second call would find the work done."""
+    """It takes long, or a second call would find the work done."""
 
 
 def served(feature, library, *others):
@@ -154,12 +154,13 @@ CASES = [
         settings=_modelled,
     ),
     Case("ask", lambda x: call("ask", text=x.ticket()), lambda x: ["ask", x.ticket()], settings=_trained),
-    Case("eval", lambda x: call("evaluate", data=x.table), lambda x: ["eval", x.table], settings=_trained),
+    Case("eval", lambda x: call("evaluate", data=x.table), lambda x: ["eval", x.table], settings=_trained, once=True),
     Case(
         "predict",
         lambda x: call("predict", data=x.table, output=x.path(".csv")),
         lambda x: ["predict", x.table, "-o", x.path(".csv")],
         settings=_trained,
+        once=True,
     ),
     Case(
         "train",

@@ -26,6 +26,8 @@ ORG, TRAINED = "team", "trained"
 MOST_CALLS = 20
 """Of one case. A case that uses something up, such as an episode with no score, finds enough."""
 DAYS, HOLDOUT_RATE = 28, 0.1
+REPEATS = 20
+"""Of each past query. Embedding 20,000 that all differ would take most of the run."""
 
 
 @dataclass(frozen=True)
@@ -125,12 +127,13 @@ def _add_lessons(project, workspace, inputs):
 def _add_episodes(workspace, lessons, judged, random):
     """Four weeks of measured searches, each with an output and a score. Then some that still wait for theirs."""
     start, queries, version = datetime.now(UTC), corpus.queries(random.random()), workspace.state().live_version
+    usual = [next(queries) for _ in range(judged // REPEATS)]
 
     def episode(number):
         whole = random.random() < HOLDOUT_RATE
         chosen = tuple(Selected(key, 1, whole or random.random() < HOLDOUT_RATE) for key in random.sample(lessons, 5))
         return Episode(
-            input=next(queries),
+            input=random.choice(usual),
             source="recall",
             version=version,
             served=tuple(Serving(item.lesson) for item in chosen if not item.withheld),
@@ -142,7 +145,7 @@ def _add_episodes(workspace, lessons, judged, random):
     for first in range(0, judged, corpus.BATCH):
         made = [episode(number) for number in range(first, min(judged, first + corpus.BATCH))]
         steps = [{"tool": "runbooks.find", "duration_ms": 40}]
-        outputs = [Output(episode=each.id, text=f"Done: {each.input}", steps=steps) for each in made]
+        outputs = [Output(episode=each.id, text=f"Done, as {each.id}.", steps=steps) for each in made]
         said = [
             Feedback(episode=each.id, score=float(random.random() < 0.7), applied=tuple(s.lesson for s in each.served))
             for each in made

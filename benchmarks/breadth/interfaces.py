@@ -59,6 +59,9 @@ def whole(command, environ, stdin=None, expected=""):
 class Interface(ExitStack):
     """It works on a copy of the store, which is gone afterwards."""
 
+    warms = True
+    """A first call may load a model or an index for the later ones."""
+
     def __init__(self, inputs, scratch):
         super().__init__()
         self.inputs, self.draws = inputs, Draws(inputs, scratch)
@@ -99,6 +102,8 @@ class Library(Interface):
 
 
 class Cli(Interface):
+    warms = False
+
     def call(self, case):
         words = case.cli(self.draws)
         words += [] if "--help" in words else ["--json"]  # which would send the help to standard error

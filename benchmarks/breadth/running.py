@@ -21,7 +21,7 @@ from benchmarks.breadth.inputs import MOST_CALLS, Inputs, build, simulated_model
 from benchmarks.breadth.interfaces import INTERFACES, Used, variables
 from tests.loopback import Loopback, chat_endpoint
 
-LEAST_CALLS, ENOUGH_SECONDS, MOST_SECONDS = 3, 0.3, 1.2
+LEAST_CALLS, ENOUGH_SECONDS, MOST_SECONDS = 3, 0.2, 1.0
 
 
 def sample(interface, case):
@@ -31,7 +31,7 @@ def sample(interface, case):
         if case.after:
             interface.call(FEATURES[case.after])
         calls.append(interface.call(case))
-        spent = sum(call.seconds for call in calls[1:])  # the first may load a model or an index
+        spent = sum(call.seconds for call in calls[interface.warms :])
         if spent > (ENOUGH_SECONDS if len(calls) >= LEAST_CALLS else MOST_SECONDS):
             break
     seconds, cpu_seconds, peaks = zip(*calls, strict=True)
