@@ -15,7 +15,7 @@ def blocking(method: Callable[Arguments, Coroutine[Any, Any, Returned]]) -> Call
     @wraps(method)
     def twin(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         work = method(*args, **kwargs)
-        return _beside_loop(work) if _loop_is_running() else asyncio.run(work)
+        return _beside_loop(work) if _loop_is_running() else _in_new_loop(work)
 
     return twin
 
@@ -34,6 +34,17 @@ def _loop_is_running() -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def _in_new_loop(work: Coroutine[Any, Any, Returned]) -> Returned:
+    """The result goes around the task: as it restores Ctrl-C, Python 3.11 takes the task's `repr`, result and all."""
+    results: list[Returned] = []
+
+    async def keep() -> None:
+        results.append(await work)
+
+    asyncio.run(keep())
+    return results[0]
 
 
 def _beside_loop(work: Coroutine[Any, Any, Returned]) -> Returned:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from afterwit.core.lessons import Lesson
 from afterwit.core.patterns import fields_of
+
+MOST_DECODED = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,17 +31,21 @@ class Packed:
 @dataclass(frozen=True, slots=True)
 class Shelf:
     items: Sequence[Lesson | bytes] | Packed = ()
+    _decoded: dict[int, Lesson] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Without it, each row of a run would hold its own copy of every rule that it was shown."""
 
     def __len__(self) -> int:
         return len(self.items)
 
     def __getitem__(self, row: SupportsIndex) -> Lesson:
-        item = self.items[int(row)]
+        item = self._decoded.get(row := int(row)) or self.items[row]
         if isinstance(item, Lesson):
             return item
         fields = dict(zip(Lesson.__dataclass_fields__, json.loads(item), strict=True))
         fields["episodes"] = tuple(fields["episodes"])
-        return Lesson(**fields)
+        if len(self._decoded) >= MOST_DECODED:
+            self._decoded.clear()
+        return self._decoded.setdefault(row, Lesson(**fields))
 
     def __iter__(self) -> Iterator[Lesson]:
         return (self[row] for row in range(len(self)))
