@@ -22,7 +22,7 @@ from examples.support.world import NEW_POLICY, Calendar
 
 LASTING_DAYS = 3
 """The loop is lastingly below if it has fewer successes than the frozen agent on so many days in a row."""
-FIRST_SEED = 21
+FIRST_SEED = 41
 """Lower ones were looked at while the loop was written."""
 RATE = 0.1
 PLANTED = np.array([0.2] * 4 + [-0.2] * 4 + [0.05] * 2 + [-0.05] * 2 + [0.0] * 28)

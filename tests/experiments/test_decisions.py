@@ -1,5 +1,6 @@
 """Small seeded simulations. The benchmark runs the same ones at full size."""
 
+from dataclasses import replace
 from random import Random
 from statistics import median
 
@@ -36,6 +37,17 @@ def test_noise_is_seldom_a_win_and_a_real_gain_is():
 )
 def test_awkward_traffic_does_not_make_a_winner(traffic):
     assert sum(canary(seed, EVEN, traffic)[0] == "better" for seed in range(60)) <= 3
+
+
+def test_a_candidate_that_leads_gets_more_users_and_noise_is_still_seldom_a_win():
+    plan = replace(EVEN, weight_when_ahead=75)
+    for better, expected in ((True, 0.75), (False, 0.5)):
+        test = Canary(plan)
+        for user in map(str, range(12)):
+            unit = test.assign(0, user)
+            test.observe(unit, "outcome", user, float(unit.treated == better))
+        assert test.share == expected
+    assert sum(canary(seed, plan, Traffic(episodes=200))[0] == "better" for seed in range(300)) <= 15
 
 
 def test_a_large_loss_in_a_small_canary_is_caught_soon():

@@ -40,6 +40,7 @@ def experiment() -> None:
         affected_only="On the playbook: count only the searches that the candidate changes.",
         approval="Let a winner wait for `experiment approve`.",
         ramp_after="Scored users of the candidate before the next weight. 0 never ramps.",
+        weight_when_ahead="The least percentage of new users while the candidate leads.",
         window_hours="How long a user's feedback is waited for.",
         wait_for_window="Count no gain while feedback can still be revised.",
         max_days="When it ends as undecided.",

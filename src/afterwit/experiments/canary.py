@@ -10,6 +10,8 @@ from afterwit.experiments.plan import Plan
 from afterwit.stats.canary import Balance, CanaryTest, Draw
 
 Verdict = Literal["better", "worse", "undecided", "invalid"]
+AHEAD_FROM = 1.5
+"""The e-value for a gain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,10 @@ class Canary:
 
     @property
     def share(self) -> float:
-        return self._shares[self._stage]
+        """It depends on earlier users alone, so the test stays valid however it moves."""
+        share, bolder = self._shares[self._stage], self.plan.weight_when_ahead / 100
+        ahead = bolder > share and self._harmless and self.tests[self.plan.metric.name].gain() >= AHEAD_FROM
+        return bolder if ahead else share
 
     def assign(self, salt: object, user: str) -> Unit:
         """For a user who is new to the experiment. Keep the unit: they stay in their arm when the share grows."""
@@ -126,9 +131,13 @@ class Canary:
         self.tests[metric].score(unit.draw(metric), unit.scores.get(metric), score, closed=unit.closed)
         unit.scores[metric] = score
 
-    def _ramp(self) -> None:
+    @property
+    def _harmless(self) -> bool:
         """More users are exposed only while a bet on harm is losing, on every metric."""
+        return all(test.harm <= 1 for test in self.tests.values())
+
+    def _ramp(self) -> None:
         scored = self.tests[self.plan.metric.name].counts[True]
         due = self._stage + 1 < len(self._shares) and scored - self._stage_from >= self.plan.ramp_after
-        if due and all(test.harm <= 1 for test in self.tests.values()):
+        if due and self._harmless:
             self._stage, self._stage_from = self._stage + 1, scored

@@ -38,6 +38,8 @@ class Plan:
     """The percentage of new users who get the candidate at first."""
     ramp_after: int = 50
     """Scored users of the candidate at each weight, before the next. 0 keeps the first weight."""
+    weight_when_ahead: float = 0.0
+    """The least percentage while the evidence leans to a gain. Fewer meet the loser, but a verdict is slower."""
     alpha: float = 0.05
     improvement_threshold: float = 0.01
     """The gain to prove, as a share of the metric's range."""
@@ -59,6 +61,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         check_range("canary_weight", self.canary_weight, 0.1, 99)
+        check_range("weight_when_ahead", self.weight_when_ahead, 0, 99)
         check_range("ramp_after", self.ramp_after, 0, whole=True)
         check_range("alpha", self.alpha, 1e-9, 0.5)
         check_range("improvement_threshold", self.improvement_threshold, 0, 1)

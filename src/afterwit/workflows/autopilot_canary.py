@@ -15,7 +15,7 @@ from afterwit.workflows.workspace import Workspace
 
 PLAN = {"canary_weight": 25, "ramp_after": 10, "min_sample_size": 10, "max_days": 14}
 """The test is valid at any size, so a larger least sample would only keep a stale lesson on users for longer."""
-REPLACING = {"canary_weight": 50}
+REPLACING = {"canary_weight": 50, "weight_when_ahead": 75}
 """The incumbent is as much in doubt as the candidate."""
 
 
