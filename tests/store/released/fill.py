@@ -10,11 +10,15 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 from afterwit import Project
+from afterwit.core.scope import Scope
 from afterwit.core.state import FORMAT
 from afterwit.kernel import Account
+from afterwit.workflows import trends
 from tests.learning import depot
+from tests.server.harness import Served
 from tests.store.released.views import views
 
 
@@ -41,12 +45,30 @@ def fill(project):
         project.feedback(resolved.id, success=bool(number % 2), metrics={"stars": number + 1})
     project.quotas.reserve(Account("billing.refund", "agent", 4e9), 1, 10)
 
+    project.add("Use uv, not pip.", triggers={"commands": ["pip install"]}, guard=True)
+    project.propose("Offer a voucher for a late order.")
+    project.tune(measure=True)
+    measured = project.recall("A crate of apples", random=Random(0))
+    project.record(measured.id, success=True, output="Done.", model="pupil", steps=steps)
+    project.impact()
+    project.untune("measure")
+
+
+def serve(home):
+    with Served(Path(home), embedder="words") as served:
+        served.person(org="local")
+        client = served.client(served.token("writer", org="local", project="support"))
+        trace = {"task": "Track a parcel", "result": {"success": True, "output": "It is on its way."}}
+        client.post("/traces", json=trace, headers={"Idempotency-Key": "first"}).raise_for_status()
+        trends.catch_up(served.tenants.workspace(Scope("local", "support")))
+
 
 def main():
     target = Path(__file__).with_name(f"format_{FORMAT}.sql")
     with tempfile.TemporaryDirectory() as home, target.open("x", encoding="utf-8") as file:
         with Project.open("support", home=home, embedder="words") as project:
             fill(project)
+            serve(home)
             target.with_suffix(".json").write_text(json.dumps(views(project), ensure_ascii=False) + "\n", "utf-8")
             project.clear_cache(vectors=True)
         with closing(sqlite3.connect(Path(home) / "afterwit.db")) as connection:
