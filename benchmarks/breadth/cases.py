@@ -192,6 +192,7 @@ CASES = [
         lambda x: call("recall", query=x.query()),
         lambda x: ["search", x.query()],
         settings=lambda x: x.server("full"),
+        after="remote search",  # the very first one makes this machine's copy
     ),
     Case("push", cli=lambda x: ["remote", "push", "--yes"], settings=lambda x: x.server("empty"), once=True),
     Case(
