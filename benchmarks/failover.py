@@ -31,7 +31,7 @@ from afterwit.core.scope import Scope
 from afterwit.server.accounts import Accounts
 from afterwit.server.callers import Org
 from afterwit.store import jobs, lessons
-from afterwit.workflows import backups
+from afterwit.workflows.team import backups
 from afterwit.workflows.tenants import Tenants
 from tests.databases import Cluster
 from tests.loopback import Loopback, completion

@@ -14,7 +14,7 @@ from afterwit import Project
 from afterwit.core.episodes import Episode, Feedback, Holdout, Output, Selected, Serving, user_key
 from afterwit.core.lessons import Change, Lesson
 from afterwit.store import episodes, feedback, playbook
-from afterwit.workflows import backups
+from afterwit.workflows.team import backups
 from afterwit.workflows.tenants import Tenants
 from afterwit.workflows.workspace import Workspace
 from benchmarks import backfill

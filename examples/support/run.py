@@ -14,7 +14,7 @@ from unittest.mock import patch
 from afterwit import Project
 from afterwit.kernel.adapters import Toolset
 from afterwit.models import Model, open_model
-from afterwit.workflows.autopilot_events import Event
+from afterwit.workflows.autopilot.events import Event
 from examples.support import agent, scripted
 from examples.support.world import Calendar, Shop, Ticket, tickets
 

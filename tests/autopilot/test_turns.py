@@ -8,8 +8,8 @@ from afterwit.core.errors import InputError
 from afterwit.kernel import ACTKernel, ToolUnavailableError, tool
 from afterwit.models import Reply, ToolCall
 from afterwit.store import autopilot
-from afterwit.workflows.autopilot_screen import objection
-from afterwit.workflows.trials import shifted
+from afterwit.workflows.autopilot.screening import objection
+from afterwit.workflows.experiments.trials import shifted
 
 GOOD, BAD = "Refund requests need a receipt.", "Refund requests are always refused."
 

@@ -111,7 +111,7 @@ def test_a_dry_run_calls_nothing_and_stores_nothing(cli, train, server):
 
 def test_a_paid_run_shows_its_estimate_and_needs_consent_above_the_default_cap(cli, train, monkeypatch):
     model = pupil(price=(1_000, 1_000))
-    monkeypatch.setattr("afterwit.workflows.runs.open_model", lambda *_, **__: model)
+    monkeypatch.setattr("afterwit.workflows.roles.open_model", lambda *_, **__: model)
 
     refused = cli(*train)
     assert (refused.code, model.requests) == (2, [])

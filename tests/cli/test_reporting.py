@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from afterwit import Project, ScriptedModel
 from afterwit.models import Usage
 from afterwit.store import spending
-from afterwit.workflows.costs import costs
+from afterwit.workflows.views.costs import costs
 from afterwit.workflows.workspace import Workspace
 from tests.learning.depot import pupil, rows
 

@@ -6,8 +6,8 @@ from sqlalchemy import event
 
 from afterwit import InputError, Project, ScriptedModel
 from afterwit.core import ids
-from afterwit.workflows import indexing
-from afterwit.workflows.trials import shifted
+from afterwit.workflows.experiments.trials import shifted
+from afterwit.workflows.index import indexing
 
 QUICK = {"canary_weight": 50, "min_sample_size": 5, "seed": 1}
 

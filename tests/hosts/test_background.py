@@ -11,8 +11,8 @@ from afterwit.core import ids
 from afterwit.hosts import background
 from afterwit.models import ConfigurationError, Message, Request, Tokens, TransientError, open_model
 from afterwit.store import jobs
-from afterwit.workflows.coding import take_in
 from afterwit.workflows.daily import DailyBudget
+from afterwit.workflows.repository.coding import take_in
 from tests.hosts.standins import ClaudeCode, troubles
 from tests.loopback import Loopback, Response, chat_endpoint
 

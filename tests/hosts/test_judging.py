@@ -15,7 +15,7 @@ from afterwit.coding.outcome import end_state, mistakes
 from afterwit.coding.tasks import Step, Task, linked
 from afterwit.core import ids, triggers
 from afterwit.redaction import Redactor
-from afterwit.workflows.coding import redacted, take_in
+from afterwit.workflows.repository.coding import redacted, take_in
 
 EDIT = Step(kind="edit", paths=("a.py",), ok=True)
 MISSING = "ModuleNotFoundError: No module named 'yaml'"

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from afterwit import Project
 from afterwit.core.errors import InputError, NotFoundError
-from afterwit.workflows.impact import last_known
+from afterwit.workflows.experiments.impact import last_known
 
 OUTAGE = [{"tool": "pay", "error": {"kind": "outage", "code": "tool.unavailable", "message": "down"}}]
 

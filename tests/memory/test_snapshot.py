@@ -17,7 +17,7 @@ from afterwit.embeddings import open_embedder
 from afterwit.recall import experience
 from afterwit.recall.experience import Experience, Observation
 from afterwit.store import feedback
-from afterwit.workflows.search import DRAIN_SUFFIX
+from afterwit.workflows.memory.search import DRAIN_SUFFIX
 from tests.memory.scenes import files_holding, ids, practise
 
 DAMAGE = {

@@ -17,7 +17,7 @@ from afterwit.project.opening import Synced
 from afterwit.project.remote import keeping, line
 from afterwit.project.remote.operations import Operation
 from afterwit.server.callers import Org
-from afterwit.workflows import outcomes
+from afterwit.workflows.memory import outcomes
 from tests.memory.scenes import advice
 
 RULE = "Refund by the original card."

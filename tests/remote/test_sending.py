@@ -18,7 +18,7 @@ from afterwit.project.remote import RemoteProject, line, outgoing, project
 from afterwit.project.remote.operations import OPERATIONS, PREFIX
 from afterwit.server.callers import Org
 from afterwit.settings import FIELDS, SHARED
-from afterwit.workflows import gathering
+from afterwit.workflows.team import gathering
 from tests.loopback import Loopback, Response
 
 SECRET = "sk-ant-api03-" + "Zx9" * 14

@@ -10,7 +10,7 @@ from afterwit.client.server import RefusedError
 from afterwit.core.errors import NotFoundError
 from afterwit.kernel import ACTKernel
 from afterwit.worker import working
-from afterwit.workflows import webhooks
+from afterwit.workflows.team import webhooks
 from tests.loopback import Loopback
 from tests.memory.scenes import advice
 from tests.server.harness import Served

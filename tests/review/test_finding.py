@@ -19,5 +19,5 @@ def test_lessons_of_any_status_are_found_by_id_or_by_what_they_say(tmp_path):
 def test_reading_and_reviewing_load_neither_the_models_nor_pydantic():
     script = "import sys; from afterwit.project.parts import Browsing, Prompting, Reviewing; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "afterwit.workflows.browse" in loaded
+    assert "afterwit.workflows.playbook.browse" in loaded
     assert not {"afterwit.models", "pydantic"} & set(loaded)

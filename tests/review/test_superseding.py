@@ -3,7 +3,7 @@ import pytest
 from afterwit.core.lessons import Change, Lesson
 from afterwit.learning.contradiction import contradicts
 from afterwit.store import playbook
-from afterwit.workflows.superseding import with_superseded
+from afterwit.workflows.playbook.superseding import with_superseded
 
 
 def correct(project, *pairs, **fields):

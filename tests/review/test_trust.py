@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from afterwit.core.errors import InputError, NotFoundError
 from afterwit.models import ScriptedModel
-from afterwit.workflows.review import Reviewed, Waiting
+from afterwit.workflows.playbook.review import Reviewed, Waiting
 from tests.learning.depot import pupil, rows, rule
 
 OLD = "Send each refund to the billing queue."

@@ -13,7 +13,7 @@ from afterwit.server.callers import Org
 from afterwit.server.sessions import COOKIE
 from afterwit.store import access_receipts
 from afterwit.store.database import StoreError
-from afterwit.workflows import impact
+from afterwit.workflows.experiments import impact
 from tests.server.harness import Served
 
 API, KEY = "/api/v1/project", {"Idempotency-Key": "k"}

@@ -1,7 +1,7 @@
 """Measuring and the unattended loop, on each database."""
 
 from afterwit import Project, ScriptedModel
-from afterwit.workflows.impact import last_known
+from afterwit.workflows.experiments.impact import last_known
 
 
 def test_a_candidate_is_canaried_measured_and_explained(project):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from afterwit.server import people
 from afterwit.server.callers import Org
 from afterwit.web import reports
-from afterwit.workflows import diary
+from afterwit.workflows.training import diary
 from tests.learning import depot
 from tests.server.harness import Served
 from tests.web.world import MARKUP, PLAIN, optimiser

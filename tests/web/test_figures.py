@@ -7,7 +7,9 @@ import pytest
 from afterwit import Project
 from afterwit.store import copying, spending
 from afterwit.store.traces import Filter
-from afterwit.workflows import diary, hindsight, runs, toolwatch, trends
+from afterwit.workflows import runs
+from afterwit.workflows.training import diary
+from afterwit.workflows.views import hindsight, toolwatch, trends
 from afterwit.workflows.workspace import Workspace
 from tests.store.test_released import write_store
 from tests.web import world as worlds

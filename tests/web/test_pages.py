@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from afterwit import InputError, Project
-from afterwit.workflows import attention, diary
-from afterwit.workflows.contributing import Results
+from afterwit.workflows.team.contributing import Results
+from afterwit.workflows.training import diary
+from afterwit.workflows.views import attention
 from afterwit.workflows.workspace import Workspace
 from tests.learning import depot
 from tests.server.harness import Served

@@ -13,8 +13,9 @@ from afterwit.stats.tallies import Tally, gap, share, watched
 from afterwit.store import episodes, feedback, schema, tallies, turns
 from afterwit.store.traces import Filter
 from afterwit.web.timeline import timeline
-from afterwit.workflows import attention, diary, effects, hindsight, leafing, toolwatch, trends
-from afterwit.workflows.leafing import Sieve
+from afterwit.workflows.training import diary
+from afterwit.workflows.views import attention, effects, hindsight, leafing, toolwatch, trends
+from afterwit.workflows.views.leafing import Sieve
 from tests.learning import depot
 from tests.web.world import envelopes, won_experiment
 

@@ -10,7 +10,7 @@ from afterwit.server.callers import Org
 from afterwit.store import copying, schema
 from afterwit.worker.duties import DUTIES
 from afterwit.worker.schedule import Schedule
-from afterwit.workflows import backups, moving, webhooks
+from afterwit.workflows.team import backups, moving, webhooks
 from tests.memory.scenes import counters, practise
 
 

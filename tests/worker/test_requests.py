@@ -5,7 +5,7 @@ import pytest
 from afterwit import InputError, ScriptedModel
 from afterwit.models import TransientError
 from afterwit.worker import fulfilling
-from afterwit.workflows import requests
+from afterwit.workflows.team import requests
 from tests.optimization.test_optimize import GOOD, PLAIN, proposing
 from tests.server.test_serving import CODE
 

@@ -1,8 +1,8 @@
 from afterwit.core import ids
 from afterwit.store import feedback, jobs
 from afterwit.store.schema import episodes
-from afterwit.workflows import retention
-from afterwit.workflows.trials import shifted
+from afterwit.workflows.experiments.trials import shifted
+from afterwit.workflows.memory import retention
 from tests.memory.scenes import counters, files_holding, practise, teaching
 
 

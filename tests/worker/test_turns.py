@@ -12,7 +12,8 @@ from afterwit.worker import steps
 from afterwit.worker.duties import DUTIES, Duty
 from afterwit.worker.pulse import Pulse
 from afterwit.worker.schedule import Schedule
-from afterwit.workflows import reflect, requests
+from afterwit.workflows.memory import reflect
+from afterwit.workflows.team import requests
 from tests.memory.scenes import NOTHING, advice, teacher, teaching
 
 

@@ -7,7 +7,7 @@ import pytest
 from afterwit import InputError
 from afterwit.store import webhooks as stored
 from afterwit.worker import delivering
-from afterwit.workflows import webhooks
+from afterwit.workflows.team import webhooks
 from tests.loopback import Loopback, Response
 from tests.memory.scenes import teaching
 

@@ -14,7 +14,7 @@ from afterwit.exchange import Entry, bullets
 from afterwit.exchange.entries import fitted_id
 from afterwit.models import Model
 from afterwit.project import Project
-from afterwit.workflows.mirror import mirror, take_edits
+from afterwit.workflows.playbook.mirror import mirror, take_edits
 from afterwit.workflows.workspace import Workspace
 
 

@@ -13,7 +13,7 @@ from afterwit.core.errors import RunError
 from afterwit.core.text import count
 
 if TYPE_CHECKING:
-    from afterwit.workflows.bootstrap import BootstrapReport
+    from afterwit.workflows.repository.bootstrap import BootstrapReport
 
 SHOWN = 5
 

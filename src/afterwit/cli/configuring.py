@@ -13,7 +13,7 @@ from afterwit.cli.output import Console, table
 from afterwit.core.errors import InputError, RunError
 
 if TYPE_CHECKING:
-    from afterwit.workflows.tuning import Value
+    from afterwit.workflows.setup.tuning import Value
     from afterwit.workflows.workspace import Workspace
 
 _SOURCES = {"file": "config file", "project": "this project", "argument": "flag", "binding": "afterwit init"}
@@ -36,7 +36,7 @@ def show(console: Console) -> None:
 
     Secrets are never printed.
     """
-    from afterwit.workflows import tuning
+    from afterwit.workflows.setup import tuning
 
     workspace = _workspace(console)
     try:
@@ -54,7 +54,7 @@ def assign(console: Console, key: str, value: str) -> None:
 
     With - as VALUE it is read from standard input, which keeps a key out of the shell's history.
     """
-    from afterwit.workflows import configuration
+    from afterwit.workflows.setup import configuration
 
     home = settings.default_home()
     name = configuration.assign(home, key, typed_secret(key) if value == "-" else value)
@@ -71,7 +71,7 @@ def reset(console: Console, keys: tuple[str, ...], yes: bool) -> None:
 
     A file that cannot be parsed is kept as config.toml.broken.
     """
-    from afterwit.workflows import configuration
+    from afterwit.workflows.setup import configuration
 
     home = settings.default_home()
     if keys:
@@ -90,7 +90,7 @@ def reset(console: Console, keys: tuple[str, ...], yes: bool) -> None:
 @command("validate", group=config)
 def validate(console: Console) -> None:
     """List all that is wrong in the file and the variables."""
-    from afterwit.workflows import configuration
+    from afterwit.workflows.setup import configuration
 
     problems = configuration.problems(settings.default_home())
     console.show({"valid": not problems, "problems": problems}, "\n".join(problems) or "The settings are valid.")
@@ -113,7 +113,7 @@ def source_of(name: str, source: str) -> str:
 
 def note_overrides(console: Console, names: Iterable[str], source: str) -> None:
     """Say so if a setting that was just written has no effect here."""
-    from afterwit.workflows import tuning
+    from afterwit.workflows.setup import tuning
 
     try:
         workspace = _workspace(console)
@@ -139,7 +139,7 @@ def _workspace(console: Console) -> "Workspace":
 
 
 def _sound(console: Console) -> bool:
-    from afterwit.workflows import configuration
+    from afterwit.workflows.setup import configuration
 
     problems = configuration.problems(settings.default_home())
     for problem in problems:

@@ -17,7 +17,7 @@ from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.core.lessons import Lesson
-    from afterwit.workflows.deltas import Action
+    from afterwit.workflows.playbook.deltas import Action
 
 MOST_LISTED = 20
 _ids = click.argument("ids", nargs=-1, metavar="[ID]...")

@@ -14,7 +14,7 @@ from afterwit.core.errors import InputError
 from afterwit.core.text import count
 from afterwit.experiments import Plan
 from afterwit.project import parts
-from afterwit.workflows.experiment import Experiment
+from afterwit.workflows.experiments.experiment import Experiment
 
 _id = click.argument("name", metavar="ID|PROMPT")
 

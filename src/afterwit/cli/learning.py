@@ -13,7 +13,7 @@ from afterwit.core.errors import InputError, RunError
 from afterwit.core.text import count
 from afterwit.exchange.traces import WrittenTrace, checked_trace, read_traces
 from afterwit.files import read_stdin, read_text
-from afterwit.workflows.learn import Learned
+from afterwit.workflows.memory.learn import Learned
 
 _SETTINGS = ("model", "base_url", "reflector_model", "max_calls", "max_tokens", "max_cost")
 

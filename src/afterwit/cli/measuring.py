@@ -11,8 +11,8 @@ from afterwit.cli.output import Console, brief, indented, table
 from afterwit.core.text import count
 from afterwit.impact.report import Effect, Impact
 from afterwit.project import parts
-from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
-from afterwit.workflows.why import LessonUsed, Story, ToolUse
+from afterwit.workflows.experiments.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
+from afterwit.workflows.views.why import LessonUsed, Story, ToolUse
 
 MOST_UNPROVEN = 10
 

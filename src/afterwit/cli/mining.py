@@ -14,8 +14,8 @@ from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:
-    from afterwit.workflows.backfill import Backfilled
-    from afterwit.workflows.insights import Insights, Mistake, Repeats
+    from afterwit.workflows.repository.backfill import Backfilled
+    from afterwit.workflows.repository.insights import Insights, Mistake, Repeats
 
 _limit = click.option(
     "--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many mistakes to list."

@@ -15,8 +15,8 @@ from afterwit.project import parts
 
 if TYPE_CHECKING:
     from afterwit.models import Usage
-    from afterwit.workflows.costs import Costs
-    from afterwit.workflows.standing import Backlog, Standing
+    from afterwit.workflows.views.costs import Costs
+    from afterwit.workflows.views.standing import Backlog, Standing
 
 MOST_LISTED = 10
 _STATES = {"pending": "waiting", "running": "running, or cut off"}

@@ -11,8 +11,8 @@ from afterwit.core.text import count
 if TYPE_CHECKING:
     from afterwit.learning.report import Scores
     from afterwit.stats import Estimate
-    from afterwit.workflows.answer import Evaluation
-    from afterwit.workflows.train import TrainingReport
+    from afterwit.workflows.training.answer import Evaluation
+    from afterwit.workflows.training.train import TrainingReport
 
 REFUSALS_SHOWN = 3
 

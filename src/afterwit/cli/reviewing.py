@@ -13,7 +13,7 @@ from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:
-    from afterwit.workflows.review import Reviewed, Waiting
+    from afterwit.workflows.playbook.review import Reviewed, Waiting
 
 NOTHING = "Nothing waits for review."
 _ids = click.argument("ids", nargs=-1, required=True, metavar="ID...")

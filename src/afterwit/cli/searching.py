@@ -10,7 +10,7 @@ from afterwit.client.links import Copied
 from afterwit.core.errors import InputError
 from afterwit.files import read_stdin
 from afterwit.settings import checked
-from afterwit.workflows.search import Recalled, Search, recall
+from afterwit.workflows.memory.search import Recalled, Search, recall
 
 
 @command(

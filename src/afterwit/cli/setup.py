@@ -14,7 +14,7 @@ from afterwit.core.text import count
 from afterwit.settings import default_home
 
 if TYPE_CHECKING:
-    from afterwit.workflows.binding import Left
+    from afterwit.workflows.setup.binding import Left
 
 
 @command("init")
@@ -24,7 +24,7 @@ def init(console: Console) -> None:
     Without --project, the folder keeps the project that it has, with its lessons. With another name, those stay where
     they are, and it tells you how to copy them.
     """
-    from afterwit.workflows.binding import bind
+    from afterwit.workflows.setup.binding import bind
 
     bound = bind(None, console.scope)
     scope, left = bound.scope, bound.left
@@ -40,7 +40,7 @@ def init(console: Console) -> None:
 def context(console: Console) -> None:
     """It does not open the store."""
     from afterwit.client.links import Copied
-    from afterwit.workflows.binding import whereabouts
+    from afterwit.workflows.setup.binding import whereabouts
 
     found = whereabouts(None, console.scope)
     source = "the folder's path" if found.source == "default" else source_of("project", found.source)
@@ -62,7 +62,7 @@ def doctor(console: Console) -> None:
     """It calls no model. It exits with 1 on a fault, and with 0 on a warning."""
     from afterwit.hosts.checks import check_hooks
     from afterwit.project.remote.checking import check_server
-    from afterwit.workflows.checkup import checkup
+    from afterwit.workflows.setup.checkup import checkup
 
     checks = [*checkup(None, console.scope), *check_server(None, console.scope), *check_hooks(default_home())]
     faults = [check.name for check in checks if check.status == "fault"]

@@ -92,7 +92,7 @@ def chat(console: Console, module: str, **settings: Any) -> None:
 
     from afterwit.models import ModelError
     from afterwit.workflows.runs import Run
-    from afterwit.workflows.tooling import Chat
+    from afterwit.workflows.training.tooling import Chat
 
     def approve(name: str, arguments: str) -> bool:
         console.note(f"The agent wants to run {name} with {arguments}")

@@ -12,7 +12,7 @@ from afterwit.core.text import count
 from afterwit.project import parts
 
 if TYPE_CHECKING:
-    from afterwit.workflows.hindsight import Detail
+    from afterwit.workflows.views.hindsight import Detail
 
 _REFLECTION = {
     "pending": "It waits for reflection.",

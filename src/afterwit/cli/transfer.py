@@ -15,7 +15,7 @@ from afterwit.files import write_atomically
 from afterwit.project import parts
 
 if TYPE_CHECKING:
-    from afterwit.workflows.instructing import Exported
+    from afterwit.workflows.playbook.instructing import Exported
 
 _TEXTS = ("json", "paper", "prompt")
 _TARGETS = ("agents", "claude", "claude-rules", "cursor-rules", "skill", "team")

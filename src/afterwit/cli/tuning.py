@@ -27,7 +27,7 @@ def tune(context: click.Context, **flags: str | None) -> None:
 @command("show", group=tune)
 def show(console: Console) -> None:
     """Show each setting, and where its value comes from."""
-    from afterwit.workflows import tuning
+    from afterwit.workflows.setup import tuning
 
     workspace = console.reading()
     values = tuning.in_force(workspace, console.scope, console.project(workspace).tuned())
@@ -49,7 +49,7 @@ def reset(console: Console, keys: tuple[str, ...], yes: bool) -> None:
 
 
 def _keep(console: Console, given: dict[str, str]) -> None:
-    from afterwit.workflows.checkup import model_problem
+    from afterwit.workflows.setup.checkup import model_problem
 
     project = console.project()
     dropped = project.tune(**given)

@@ -54,7 +54,7 @@ def _serve(console: Console, workspace: Workspace, listener: socket.socket, *, b
     import uvicorn
 
     from afterwit.web.local import LocalDashboard
-    from afterwit.workflows import catalogue, trends
+    from afterwit.workflows.views import catalogue, trends
 
     trends.catch_up(workspace)
     with catalogue.opened(workspace):  # both now, so that the first page is as quick as the rest

@@ -24,7 +24,7 @@ def webhook() -> None:
 )
 def add(console: Console, url: str, event: tuple[str, ...], allow_http: bool) -> None:
     """Send events to URL: those of every project, unless --org or --project narrows them."""
-    from afterwit.workflows import webhooks
+    from afterwit.workflows.team import webhooks
 
     made = webhooks.add(open_tenants().database, url, events=event, allow_http=allow_http, **console.scope)
     text = f"Added {made.id}. Check its signatures with this secret, which is not shown again:\n{made.secret}"
@@ -34,7 +34,7 @@ def add(console: Console, url: str, event: tuple[str, ...], allow_http: bool) ->
 @command("list", group=webhook)
 def listing(console: Console) -> None:
     """List the webhooks, with the events that have not reached them."""
-    from afterwit.workflows import webhooks
+    from afterwit.workflows.team import webhooks
 
     found = webhooks.listed(open_tenants().database)
     rows = [
@@ -49,7 +49,7 @@ def listing(console: Console) -> None:
 @command("retry", click.argument("id"), group=webhook)
 def retry(console: Console, id: str) -> None:
     """Send again the events that have not reached a webhook."""
-    from afterwit.workflows import webhooks
+    from afterwit.workflows.team import webhooks
 
     events = webhooks.retry(open_tenants().database, id)
     console.show({"events": events}, f"A worker will send {count(events, 'event')}.")
@@ -58,7 +58,7 @@ def retry(console: Console, id: str) -> None:
 @command("remove", click.argument("id"), group=webhook)
 def remove(console: Console, id: str) -> None:
     """Delete a webhook, and the events that wait for it."""
-    from afterwit.workflows import webhooks
+    from afterwit.workflows.team import webhooks
 
     webhooks.remove(open_tenants().database, id)
     console.show({"removed": id}, f"Removed {id}.")

@@ -71,7 +71,7 @@ def _show_workers(console: Console, tenants: "Tenants") -> None:
 @command("backup", click.argument("file", type=click.Path(dir_okay=False, path_type=Path)))
 def backup(console: Console, file: Path) -> None:
     """It holds every org as it stood at one moment. Servers and workers may go on meanwhile."""
-    from afterwit.workflows import backups
+    from afterwit.workflows.team import backups
 
     backups.backup(_whole_store(console), file)
     size = file.stat().st_size
@@ -81,7 +81,7 @@ def backup(console: Console, file: Path) -> None:
 @command("restore", click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path)))
 def restore(console: Console, file: Path) -> None:
     """A backup of SQLite fills PostgreSQL too, and the other way round."""
-    from afterwit.workflows import backups
+    from afterwit.workflows.team import backups
 
     tenants = _whole_store(console)
     rows = backups.restore(tenants, file)
@@ -92,7 +92,7 @@ def restore(console: Console, file: Path) -> None:
 @command("prune")
 def prune(console: Console) -> None:
     """Lessons and their credit stay. A worker does this by itself."""
-    from afterwit.workflows import retention
+    from afterwit.workflows.memory import retention
 
     workspace = console.workspace()
     if (days := workspace.settings().episode_days) is None:

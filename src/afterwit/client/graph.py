@@ -12,7 +12,7 @@ from typing import Any
 from afterwit.client.files import SmallStore
 from afterwit.core import ids
 from afterwit.recall.graph import MOST_NEIGHBOURS
-from afterwit.workflows.search import Neighbour
+from afterwit.workflows.memory.search import Neighbour
 
 LIFE_MS = 7 * 24 * 3_600_000
 EDGES_MS = 3_600_000

@@ -42,7 +42,7 @@ def deliver(workspace: Workspace, tasks: Sequence[Task]) -> None:
 
         RemoteProject(workspace).deliver(tasks)
     elif tasks:
-        from afterwit.workflows.coding import take_in
+        from afterwit.workflows.repository.coding import take_in
 
         chosen = workspace.settings()
         take_in(workspace, tasks, reflect=bool(chosen.background_model or chosen.model or chosen.reflector_model))
@@ -77,14 +77,14 @@ def _improve(workspace: Workspace) -> None:
     if chosen.background_model:
         asyncio.run(_reflect(workspace))
     if chosen.autopilot:
-        from afterwit.workflows import autopilot
+        from afterwit.workflows.autopilot import loop as autopilot
 
         asyncio.run(autopilot.turn(workspace))
         _prepare(workspace)
 
 
 async def _reflect(workspace: Workspace) -> None:
-    from afterwit.workflows.reflect import reflect
+    from afterwit.workflows.memory.reflect import reflect
     from afterwit.workflows.runs import Run
 
     async with Run(workspace, {}, unattended=True) as run:

@@ -9,7 +9,7 @@ from pathlib import Path
 from afterwit.core.errors import InputError
 from afterwit.hosts import installing, launching, logs, troubles
 from afterwit.hosts.dialects import HOSTS
-from afterwit.workflows.checkup import Check
+from afterwit.workflows.setup.checkup import Check
 
 RECENT_SECONDS = 3 * 86_400
 STUCK_SECONDS = 3_600

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from afterwit.coldstart import clock, snapshot
 from afterwit.core.text import tokens_in
-from afterwit.workflows.search import Search, recall
+from afterwit.workflows.memory.search import Search, recall
 from afterwit.workflows.workspace import Workspace
 
 

@@ -10,8 +10,8 @@ from afterwit.mcp.pages import Pages
 
 if TYPE_CHECKING:
     from afterwit.project import Project
-    from afterwit.workflows.outcomes import Recorded
-    from afterwit.workflows.serving import Heard
+    from afterwit.workflows.memory.outcomes import Recorded
+    from afterwit.workflows.prompts.serving import Heard
 
 Power = Literal["edit", "spend"]
 Reply = dict[str, Any]

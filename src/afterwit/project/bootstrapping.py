@@ -10,8 +10,8 @@ from afterwit.project.twins import blocking
 if TYPE_CHECKING:
     from afterwit.bootstrap.plan import Mode, Thoroughness
     from afterwit.learning.scoring import Progress
-    from afterwit.workflows.bootstrap import BootstrapReport
     from afterwit.workflows.forecast import Approve
+    from afterwit.workflows.repository.bootstrap import BootstrapReport
 
 
 class Bootstrapping(Opened):
@@ -41,7 +41,7 @@ class Bootstrapping(Opened):
         """
         # Only this method needs the parsers, so opening a project does not load them.
         from afterwit.bootstrap.plan import plan
-        from afterwit.workflows.bootstrap import bootstrap
+        from afterwit.workflows.repository.bootstrap import bootstrap
         from afterwit.workflows.runs import Run
 
         planned = plan(

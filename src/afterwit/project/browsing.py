@@ -7,8 +7,8 @@ from afterwit.core.patterns import Pattern
 from afterwit.core.task import Task
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable
-from afterwit.workflows import browse
-from afterwit.workflows.browse import Difference
+from afterwit.workflows.playbook import browse
+from afterwit.workflows.playbook.browse import Difference
 
 
 class Browsing(Opened):

@@ -7,10 +7,10 @@ from afterwit.coding.tasks import Task
 from afterwit.core.text import digest
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable
-from afterwit.workflows import backfill, coding, insights
-from afterwit.workflows.backfill import Backfilled, Progress
-from afterwit.workflows.coding import Taken
-from afterwit.workflows.insights import Insights
+from afterwit.workflows.repository import backfill, coding, insights
+from afterwit.workflows.repository.backfill import Backfilled, Progress
+from afterwit.workflows.repository.coding import Taken
+from afterwit.workflows.repository.insights import Insights
 
 
 class Coding(Opened):

@@ -9,9 +9,9 @@ from afterwit.experiments.metrics import Direction
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
 from afterwit.store.experiments import PLAYBOOK
-from afterwit.workflows import experiment as experimenting
-from afterwit.workflows import metrics as measuring
-from afterwit.workflows.experiment import Experiment
+from afterwit.workflows.experiments import experiment as experimenting
+from afterwit.workflows.experiments import metrics as measuring
+from afterwit.workflows.experiments.experiment import Experiment
 
 if TYPE_CHECKING:
     from afterwit.learning.plugins import Function
@@ -76,7 +76,7 @@ class Experimenting(Opened):
         **settings: Any,
     ) -> Experiment:
         """Have the model answer the live inputs that wait, with both versions and no tools, and compare them."""
-        from afterwit.workflows import shadow
+        from afterwit.workflows.experiments import shadow
         from afterwit.workflows.runs import Run
 
         async with Run(self._workspace, settings, progress, approve) as run:

@@ -11,15 +11,15 @@ from afterwit.learning.plugins import Function
 from afterwit.learning.scoring import Progress
 from afterwit.project.opening import Opened
 from afterwit.project.twins import blocking
-from afterwit.workflows import answer, online
-from afterwit.workflows.answer import Answered, Evaluation, Predictions
-from afterwit.workflows.data import Data, Wanted
 from afterwit.workflows.forecast import Approve
-from afterwit.workflows.online import Adapted
 from afterwit.workflows.runs import Run
-from afterwit.workflows.tooling import SharedQuotas
-from afterwit.workflows.train import Learn, Training, TrainingReport
-from afterwit.workflows.train import train as run_training
+from afterwit.workflows.training import answer, online
+from afterwit.workflows.training.answer import Answered, Evaluation, Predictions
+from afterwit.workflows.training.data import Data, Wanted
+from afterwit.workflows.training.online import Adapted
+from afterwit.workflows.training.tooling import SharedQuotas
+from afterwit.workflows.training.train import Learn, Training, TrainingReport
+from afterwit.workflows.training.train import train as run_training
 
 
 class Learning(Opened):

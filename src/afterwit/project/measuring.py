@@ -3,10 +3,11 @@
 from afterwit.impact.report import Impact
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable, blocking
-from afterwit.workflows import impact, why
-from afterwit.workflows.autopilot_events import Turn
-from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
-from afterwit.workflows.why import Story
+from afterwit.workflows.autopilot.events import Turn
+from afterwit.workflows.experiments import impact
+from afterwit.workflows.experiments.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
+from afterwit.workflows.views import why
+from afterwit.workflows.views.why import Story
 
 
 class Measuring(Opened):
@@ -32,7 +33,7 @@ class Measuring(Opened):
 
         It needs the setting `autopilot`. Call it as often as you like, from any process; a team server does so itself.
         """
-        from afterwit.workflows import autopilot
+        from afterwit.workflows.autopilot import loop as autopilot
 
         return await autopilot.turn(self._workspace)
 

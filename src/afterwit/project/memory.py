@@ -16,14 +16,14 @@ from afterwit.recall import graph
 from afterwit.recall.codes import codes
 from afterwit.recall.ranking import Intent
 from afterwit.recall.search import Hit
-from afterwit.workflows import erase, learn, outcomes, search
-from afterwit.workflows.erase import Erased
-from afterwit.workflows.learn import Learned
-from afterwit.workflows.outcomes import Outcome, Recorded, score_of
+from afterwit.workflows.memory import erase, learn, outcomes, search
+from afterwit.workflows.memory.erase import Erased
+from afterwit.workflows.memory.learn import Learned
+from afterwit.workflows.memory.outcomes import Outcome, Recorded, score_of
+from afterwit.workflows.memory.search import Neighbour, Recalled, Search
+from afterwit.workflows.memory.traces import Trace
+from afterwit.workflows.playbook.trust import UNTRUSTED
 from afterwit.workflows.runs import Run
-from afterwit.workflows.search import Neighbour, Recalled, Search
-from afterwit.workflows.traces import Trace
-from afterwit.workflows.trust import UNTRUSTED
 
 
 class Memory(Opened):

@@ -10,12 +10,12 @@ from afterwit.learning.scoring import Progress
 from afterwit.optimization.config import Config
 from afterwit.project.prompting import Prompting
 from afterwit.project.twins import awaitable, blocking
-from afterwit.workflows import optimize as optimizing
-from afterwit.workflows.data import Data, Wanted
-from afterwit.workflows.deploy import Deployment, How
 from afterwit.workflows.forecast import Approve
-from afterwit.workflows.optimize import Optimized, Optimizing
+from afterwit.workflows.prompts import optimize as optimizing
+from afterwit.workflows.prompts.deploy import Deployment, How
+from afterwit.workflows.prompts.optimize import Optimized, Optimizing
 from afterwit.workflows.runs import Run
+from afterwit.workflows.training.data import Data, Wanted
 
 
 class Optimization(Prompting):

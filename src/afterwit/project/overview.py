@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 from afterwit.project.reviewing import Reviewing
 from afterwit.project.twins import awaitable, blocking
 from afterwit.store.traces import Filter
-from afterwit.workflows import caches, costs, hindsight, standing, tuning
-from afterwit.workflows.caches import Pinned
-from afterwit.workflows.costs import Costs
-from afterwit.workflows.hindsight import Detail, Moment, Page
-from afterwit.workflows.standing import Standing
+from afterwit.workflows.index import caches
+from afterwit.workflows.index.caches import Pinned
+from afterwit.workflows.setup import tuning
+from afterwit.workflows.views import costs, hindsight, standing
+from afterwit.workflows.views.costs import Costs
+from afterwit.workflows.views.hindsight import Detail, Moment, Page
+from afterwit.workflows.views.standing import Standing
 
 if TYPE_CHECKING:
-    from afterwit.workflows.checkup import Check
+    from afterwit.workflows.setup.checkup import Check
 
 
 class Overview(Reviewing):
@@ -79,7 +81,7 @@ class Overview(Reviewing):
         """Takes what `open` takes, and works when that would fail."""
         folder = None if home is None else Path(home).absolute()
         from afterwit.project.remote.checking import check_server
-        from afterwit.workflows import checkup
+        from afterwit.workflows.setup import checkup
 
         arguments = {"project": name, **settings}
         return await asyncio.to_thread(lambda: checkup.checkup(folder, arguments) + check_server(folder, arguments))

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from afterwit.core.lessons import Lesson
 from afterwit.project.browsing import Browsing
 from afterwit.project.twins import awaitable
-from afterwit.workflows import deltas, edit
-from afterwit.workflows.deltas import Action
-from afterwit.workflows.edit import Edited
+from afterwit.workflows.playbook import deltas, edit
+from afterwit.workflows.playbook.deltas import Action
+from afterwit.workflows.playbook.edit import Edited
 
 
 class Playbook(Browsing):

@@ -6,10 +6,10 @@ from typing import Any
 from afterwit.project.experimenting import Experimenting
 from afterwit.project.twins import awaitable
 from afterwit.store.prompts import Prompt, PromptVersion
-from afterwit.workflows import registry, serving
-from afterwit.workflows.outcomes import Outcome, score_of
-from afterwit.workflows.registry import Measured
-from afterwit.workflows.serving import Heard, Resolved
+from afterwit.workflows.memory.outcomes import Outcome, score_of
+from afterwit.workflows.prompts import registry, serving
+from afterwit.workflows.prompts.registry import Measured
+from afterwit.workflows.prompts.serving import Heard, Resolved
 
 
 class Prompting(Experimenting):

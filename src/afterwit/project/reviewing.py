@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from afterwit.core.lessons import DEFAULT_SECTION, Lesson
 from afterwit.project.opening import Opened
 from afterwit.project.twins import awaitable
-from afterwit.workflows import anchoring, review
-from afterwit.workflows.review import Reviewed, Waiting
+from afterwit.workflows.playbook import anchoring, review
+from afterwit.workflows.playbook.review import Reviewed, Waiting
 
 
 class Reviewing(Opened):

@@ -7,9 +7,9 @@ from pathlib import Path
 from afterwit.exchange import read_text, team
 from afterwit.project.browsing import Browsing
 from afterwit.project.twins import awaitable
-from afterwit.workflows import instructing, sharing, transfer
-from afterwit.workflows.instructing import Exported, Target
-from afterwit.workflows.transfer import Format, Imported
+from afterwit.workflows.playbook import instructing, sharing, transfer
+from afterwit.workflows.playbook.instructing import Exported, Target
+from afterwit.workflows.playbook.transfer import Format, Imported
 
 
 class Transferring(Browsing):

@@ -12,7 +12,7 @@ from afterwit.core.errors import MissingExtraError
 from afterwit.redaction import Redactor
 from afterwit.store import Database, turns
 from afterwit.store.database import StoreError
-from afterwit.workflows.requests import KINDS
+from afterwit.workflows.team.requests import KINDS
 from afterwit.workflows.tenants import Tenants
 
 log = logging.getLogger("afterwit.server")

@@ -15,7 +15,7 @@ from afterwit.server import reviewers
 from afterwit.server.gate import requires
 from afterwit.server.grants import Grant
 from afterwit.server.idempotency import IdempotencyKey
-from afterwit.workflows.edit import Edited
+from afterwit.workflows.playbook.edit import Edited
 
 _PAGING = {
     "page_size": (Annotated[int, Query(ge=1, le=LARGEST_PAGE)], 200),

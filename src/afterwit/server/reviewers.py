@@ -5,7 +5,7 @@ from typing import NoReturn
 from afterwit.core import triggers
 from afterwit.core.lessons import Lesson
 from afterwit.server.refusals import Refusal
-from afterwit.workflows.trust import REJECTED
+from afterwit.workflows.playbook.trust import REJECTED
 
 
 def refuse(what: str) -> NoReturn:

@@ -5,9 +5,9 @@ from typing import Any
 from markupsafe import Markup
 
 from afterwit.web.templating import STATIC, templates
-from afterwit.workflows import diary
-from afterwit.workflows.optimize import Optimized
-from afterwit.workflows.train import TrainingReport
+from afterwit.workflows.prompts.optimize import Optimized
+from afterwit.workflows.training import diary
+from afterwit.workflows.training.train import TrainingReport
 
 
 def training(report: TrainingReport, project: str) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from afterwit.settings import Settings
 from afterwit.store import turns
 from afterwit.worker import delivering, steps
-from afterwit.workflows import autopilot
-from afterwit.workflows.requests import BOOTSTRAP, OPTIMIZE
-from afterwit.workflows.traces import REFLECT
+from afterwit.workflows.autopilot import loop as autopilot
+from afterwit.workflows.memory.traces import REFLECT
+from afterwit.workflows.team.requests import BOOTSTRAP, OPTIMIZE
 from afterwit.workflows.workspace import Workspace
 
 MINUTE, HOUR = 60, 3_600

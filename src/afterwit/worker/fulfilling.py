@@ -14,10 +14,10 @@ from afterwit.store import jobs, requests
 from afterwit.store.database import StoreError
 from afterwit.store.jobs import Job
 from afterwit.workflows.daily import DailyBudgetError
-from afterwit.workflows.data import Wanted
-from afterwit.workflows.deploy import Deployment
-from afterwit.workflows.optimize import Optimizing, optimize
+from afterwit.workflows.prompts.deploy import Deployment
+from afterwit.workflows.prompts.optimize import Optimizing, optimize
 from afterwit.workflows.runs import Run
+from afterwit.workflows.training.data import Wanted
 from afterwit.workflows.workspace import Workspace
 
 MOST_ATTEMPTS = 4

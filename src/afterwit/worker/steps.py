@@ -6,9 +6,12 @@ from afterwit.core import ids
 from afterwit.core.errors import RunError
 from afterwit.store import experiments
 from afterwit.worker import fulfilling
-from afterwit.workflows import reflect as reflecting
-from afterwit.workflows import requests, retention, shadow, trends, trials
+from afterwit.workflows.experiments import shadow, trials
+from afterwit.workflows.memory import reflect as reflecting
+from afterwit.workflows.memory import retention
 from afterwit.workflows.runs import Run
+from afterwit.workflows.team import requests
+from afterwit.workflows.views import trends
 from afterwit.workflows.workspace import Workspace
 
 TURN_SECONDS = 10
@@ -25,7 +28,7 @@ async def reflect(workspace: Workspace) -> None:
 
 
 async def bootstrap(workspace: Workspace) -> None:
-    from afterwit.workflows.bootstrap import bootstrap_sent  # only this needs the parsers
+    from afterwit.workflows.repository.bootstrap import bootstrap_sent  # only this needs the parsers
 
     await fulfilling.work_on_next(workspace, requests.BOOTSTRAP, bootstrap_sent)
 

@@ -36,9 +36,10 @@ from afterwit.settings import ROLES
 from afterwit.store import jobs, requests, spending
 from afterwit.store.database import fenced
 from afterwit.store.jobs import Job, Steps
-from afterwit.workflows import browse, roles
+from afterwit.workflows import roles
 from afterwit.workflows.daily import DailyBudget
-from afterwit.workflows.vectors import RememberingEmbedder
+from afterwit.workflows.index.vectors import RememberingEmbedder
+from afterwit.workflows.playbook import browse
 from afterwit.workflows.workspace import Workspace
 
 if TYPE_CHECKING:

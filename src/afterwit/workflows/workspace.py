@@ -17,8 +17,8 @@ from afterwit.embeddings import open_embedder
 from afterwit.recall import Index
 from afterwit.redaction import Redactor, own_keys
 from afterwit.settings import Settings
-from afterwit.workflows.candidate import CandidateIndex
-from afterwit.workflows.live import LiveIndex
+from afterwit.workflows.index.candidate import CandidateIndex
+from afterwit.workflows.index.live import LiveIndex
 
 if TYPE_CHECKING:
     from afterwit.store import Database, Store, Transaction
@@ -103,7 +103,7 @@ class Workspace:
     @contextmanager
     def write_with_spool(self) -> Iterator["Transaction"]:
         """A write transaction in which every search that was logged so far, by any process, is an episode."""
-        from afterwit.workflows import arms
+        from afterwit.workflows.experiments import arms
 
         with self.store.write() as tx:
             waiting = spool.waiting(self.folder / "spool")

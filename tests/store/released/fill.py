@@ -16,7 +16,7 @@ from afterwit import Project
 from afterwit.core.scope import Scope
 from afterwit.core.state import FORMAT
 from afterwit.kernel import Account
-from afterwit.workflows import trends
+from afterwit.workflows.views import trends
 from tests.learning import depot
 from tests.server.harness import Served
 from tests.store.released.views import views

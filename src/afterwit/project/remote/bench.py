@@ -24,8 +24,8 @@ from afterwit.project.remote.line import Line, sendable
 from afterwit.project.remote.operations import OPERATIONS
 from afterwit.settings import COPIED, ENDPOINT
 from afterwit.store import projects, schema
-from afterwit.workflows import gathering, replicating
-from afterwit.workflows.gathering import Base
+from afterwit.workflows.team import gathering, replicating
+from afterwit.workflows.team.gathering import Base
 
 _RESUMING = (schema.jobs, schema.job_steps, schema.vectors)
 log = logging.getLogger("afterwit")

@@ -9,7 +9,7 @@ from afterwit.client import links
 from afterwit.client.server import OutageError
 from afterwit.core.errors import AfterwitError, InputError
 from afterwit.project.remote.line import Line
-from afterwit.workflows.checkup import Check
+from afterwit.workflows.setup.checkup import Check
 from afterwit.workflows.workspace import Workspace
 
 

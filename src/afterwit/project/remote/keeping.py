@@ -16,8 +16,8 @@ from afterwit.project.remote.line import SERVED, SHARE_SECONDS, Line, log, senda
 from afterwit.project.remote.operations import OPERATIONS
 from afterwit.settings import COPIED
 from afterwit.store import Transaction, lessons, projects
-from afterwit.workflows import gathering, replicating
-from afterwit.workflows.browse import live_patterns
+from afterwit.workflows.playbook.browse import live_patterns
+from afterwit.workflows.team import gathering, replicating
 
 FRESH_SECONDS = 60
 PROMPT_HOURS = 24

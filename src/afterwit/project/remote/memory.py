@@ -19,15 +19,16 @@ from afterwit.project.remote.operations import OPERATIONS
 from afterwit.prompts import render
 from afterwit.prompts.templates import as_text
 from afterwit.recall.search import Hit
-from afterwit.workflows import coding, gathering
-from afterwit.workflows.coding import Taken
-from afterwit.workflows.erase import Erased
-from afterwit.workflows.learn import Learned
-from afterwit.workflows.outcomes import Recorded, score_of
-from afterwit.workflows.reflect import Reflected
-from afterwit.workflows.search import Neighbour, Recalled
-from afterwit.workflows.serving import Heard, Resolved
-from afterwit.workflows.traces import Trace
+from afterwit.workflows.memory.erase import Erased
+from afterwit.workflows.memory.learn import Learned
+from afterwit.workflows.memory.outcomes import Recorded, score_of
+from afterwit.workflows.memory.reflect import Reflected
+from afterwit.workflows.memory.search import Neighbour, Recalled
+from afterwit.workflows.memory.traces import Trace
+from afterwit.workflows.prompts.serving import Heard, Resolved
+from afterwit.workflows.repository import coding
+from afterwit.workflows.repository.coding import Taken
+from afterwit.workflows.team import gathering
 
 
 class RemoteMemory(Connected):

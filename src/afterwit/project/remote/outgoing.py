@@ -10,8 +10,8 @@ from pydantic_core import to_jsonable_python
 from afterwit.core.errors import InputError
 from afterwit.project.remote.operations import Operation
 from afterwit.redaction import Redactor
-from afterwit.workflows import traces
-from afterwit.workflows.traces import Trace
+from afterwit.workflows.memory import traces
+from afterwit.workflows.memory.traces import Trace
 
 TEXTS = frozenset(
     "add answer bullets comment content description domain expected input locked model note objective output query"

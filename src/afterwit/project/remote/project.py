@@ -21,8 +21,8 @@ from afterwit.project.remote.operations import OPERATIONS, Operation
 from afterwit.project.remote.running import RemoteRunning, on_bench, on_copy, renumbered
 from afterwit.project.twins import awaitable, blocking
 from afterwit.settings import SHARED
-from afterwit.workflows import anchoring
-from afterwit.workflows.transfer import Imported
+from afterwit.workflows.playbook import anchoring
+from afterwit.workflows.playbook.transfer import Imported
 
 ON_COPY = ("evaluate", "predict", "ask")
 ON_BENCH = ("train", "adapt", "bootstrap")

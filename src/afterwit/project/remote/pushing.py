@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from afterwit.core.errors import InputError
 from afterwit.project.remote.line import Line
-from afterwit.workflows import moving
-from afterwit.workflows.pushing import MOST_PARTS
+from afterwit.workflows.team import moving
+from afterwit.workflows.team.pushing import MOST_PARTS
 from afterwit.workflows.workspace import Workspace
 
 PART_CHARACTERS = 2 * 2**20

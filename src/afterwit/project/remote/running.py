@@ -16,10 +16,10 @@ from afterwit.project.project import Project
 from afterwit.project.remote.bench import Bench
 from afterwit.project.remote.connected import Connected
 from afterwit.project.remote.memory import refuse_settings
-from afterwit.workflows import deploy as deploying
-from afterwit.workflows.data import Data
-from afterwit.workflows.deploy import Deployed, Deployment, How
-from afterwit.workflows.optimize import Optimized
+from afterwit.workflows.prompts import deploy as deploying
+from afterwit.workflows.prompts.deploy import Deployed, Deployment, How
+from afterwit.workflows.prompts.optimize import Optimized
+from afterwit.workflows.training.data import Data
 
 POLL_SECONDS = 0.5
 Report = TypeVar("Report")

@@ -18,16 +18,19 @@ from afterwit.prompts import check_template
 from afterwit.settings import COPIED, SHARED, shared
 from afterwit.store import jobs
 from afterwit.store.requests import Report
-from afterwit.workflows import coding, contributing, deploy, pushing, registry, replicating, requests, traces
-from afterwit.workflows.coding import Taken
-from afterwit.workflows.contributing import Accepted, Proposed, Results, Spent
-from afterwit.workflows.deploy import Deployed, Deployment, How
-from afterwit.workflows.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
-from afterwit.workflows.learn import Learned
-from afterwit.workflows.outcomes import Recorded
-from afterwit.workflows.reflect import Reflected
-from afterwit.workflows.replicating import Changes, Stamp
-from afterwit.workflows.traces import REFLECT, Trace
+from afterwit.workflows.experiments.impact import FALSE_DISCOVERY_RATE, WINDOW_HOURS
+from afterwit.workflows.memory import traces
+from afterwit.workflows.memory.learn import Learned
+from afterwit.workflows.memory.outcomes import Recorded
+from afterwit.workflows.memory.reflect import Reflected
+from afterwit.workflows.memory.traces import REFLECT, Trace
+from afterwit.workflows.prompts import deploy, registry
+from afterwit.workflows.prompts.deploy import Deployed, Deployment, How
+from afterwit.workflows.repository import coding
+from afterwit.workflows.repository.coding import Taken
+from afterwit.workflows.team import contributing, pushing, replicating, requests
+from afterwit.workflows.team.contributing import Accepted, Proposed, Results, Spent
+from afterwit.workflows.team.replicating import Changes, Stamp
 
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Amount = Annotated[int, Field(ge=0, lt=2**53)]

@@ -17,7 +17,7 @@ from afterwit.server.refusals import Refusal
 from afterwit.server.streams import Events, event, failure, streamed
 from afterwit.store.jobs import Status
 from afterwit.store.requests import Report
-from afterwit.workflows import requests
+from afterwit.workflows.team import requests
 
 router = APIRouter(tags=["Jobs"])
 

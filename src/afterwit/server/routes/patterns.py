@@ -24,8 +24,8 @@ from afterwit.server.idempotency import IdempotencyKey
 from afterwit.server.paging import Limit, Offset, paged
 from afterwit.server.routes.config import MOST_BATCH
 from afterwit.store import feedback
-from afterwit.workflows import browse, transfer
-from afterwit.workflows.deltas import Action
+from afterwit.workflows.playbook import browse, transfer
+from afterwit.workflows.playbook.deltas import Action
 
 router = APIRouter(tags=["Patterns"])
 ANY_SECTION = "general"

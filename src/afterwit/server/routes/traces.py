@@ -20,10 +20,11 @@ from afterwit.server.paging import Cursor
 from afterwit.server.streams import Events, event, failure, streamed
 from afterwit.store import jobs, lessons
 from afterwit.store import requests as reports
-from afterwit.workflows import requests, traces
-from afterwit.workflows.learn import Learned, as_trace
-from afterwit.workflows.reflect import Reflected
-from afterwit.workflows.traces import REFLECT, Trace
+from afterwit.workflows.memory import traces
+from afterwit.workflows.memory.learn import Learned, as_trace
+from afterwit.workflows.memory.reflect import Reflected
+from afterwit.workflows.memory.traces import REFLECT, Trace
+from afterwit.workflows.team import requests
 
 router = APIRouter(prefix="/traces", tags=["Traces"])
 BACKFILL = "backfill"

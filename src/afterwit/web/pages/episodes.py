@@ -9,8 +9,8 @@ from afterwit.store.traces import Filter
 from afterwit.web.pages.frame import new_router, show
 from afterwit.web.timeline import timeline
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import dossier, hindsight, toolwatch, trends
-from afterwit.workflows.leafing import PER_PAGE
+from afterwit.workflows.views import dossier, hindsight, toolwatch, trends
+from afterwit.workflows.views.leafing import PER_PAGE
 
 router = new_router()
 

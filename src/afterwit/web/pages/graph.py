@@ -6,8 +6,8 @@ from fastapi import Query, Response
 
 from afterwit.web.pages.frame import new_router, show
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import leafing, neighbourhood
-from afterwit.workflows.leafing import Sieve
+from afterwit.workflows.views import leafing, neighbourhood
+from afterwit.workflows.views.leafing import Sieve
 
 router = new_router()
 

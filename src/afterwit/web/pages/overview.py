@@ -7,7 +7,9 @@ from fastapi import Response
 
 from afterwit.web.pages.frame import changed, new_router, show
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import attention, diary, impact, trends
+from afterwit.workflows.experiments import impact
+from afterwit.workflows.training import diary
+from afterwit.workflows.views import attention, trends
 
 router = new_router()
 WINDOWS = {"24h": 1, "7d": 7, "30d": 30, "1y": 365}

@@ -8,8 +8,8 @@ from afterwit.core.errors import InputError
 from afterwit.core.lessons import Status
 from afterwit.web.pages.frame import changed, new_router, show
 from afterwit.web.viewer import Viewer, Viewing
-from afterwit.workflows import dossier, leafing
-from afterwit.workflows.leafing import PER_PAGE, Order, Sieve
+from afterwit.workflows.views import dossier, leafing
+from afterwit.workflows.views.leafing import PER_PAGE, Order, Sieve
 
 router = new_router()
 Field = Annotated[str, Form()]

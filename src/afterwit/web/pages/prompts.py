@@ -6,7 +6,7 @@ from fastapi import Response
 
 from afterwit.web.pages.frame import changed, new_router, show
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import effects, leafing
+from afterwit.workflows.views import effects, leafing
 
 router = new_router()
 ATTEMPTS_SHOWN = 20

@@ -7,7 +7,7 @@ from fastapi import Response
 from afterwit.core.errors import InputError
 from afterwit.web.pages.frame import changed, new_router, show
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import attention, dossier
+from afterwit.workflows.views import attention, dossier
 
 router = new_router()
 

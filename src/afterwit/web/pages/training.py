@@ -6,8 +6,8 @@ from fastapi import Query, Response
 
 from afterwit.web.pages.frame import new_router, show
 from afterwit.web.viewer import Viewing
-from afterwit.workflows import diary
-from afterwit.workflows.leafing import PER_PAGE
+from afterwit.workflows.training import diary
+from afterwit.workflows.views.leafing import PER_PAGE
 
 router = new_router()
 

@@ -1,0 +1,1 @@
+"""The unattended loop. Start at `loop.py`."""

@@ -1,0 +1,32 @@
+"""The pending lessons that the unattended loop may try, and how far each has got."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from afterwit.core.lessons import Change, Lesson, Rejection
+from afterwit.store import Transaction, autopilot, lessons, playbook
+from afterwit.workflows.playbook import trust
+
+MOST_TOGETHER = 4
+
+
+def waiting(tx: Transaction) -> list[Lesson]:
+    """Oldest first."""
+    return [each for each in lessons.marked(tx, pending=True) if each.source == trust.CANDIDATE]
+
+
+def company(tx: Transaction) -> dict[str, int]:
+    """For each candidate that has been replayed, the most that may share its next canary. At 0 it gets none."""
+    known = autopilot.bookmark(tx, "candidates")
+    return {each.id: known[each.id] for each in lessons.current(tx, known) if each.status == "pending"}
+
+
+def allow(tx: Transaction, candidates: Sequence[Lesson], most: int) -> None:
+    autopilot.mark(tx, "candidates", company(tx) | {each.id: most for each in candidates})
+
+
+def reject(tx: Transaction, candidate: Lesson, reason: str) -> None:
+    """For good: the gate refuses its text from now on, and the reflector is told why."""
+    refused = replace(candidate, status="retired", reason=reason, details={**candidate.details, trust.REJECTED: True})
+    playbook.publish(tx, [Change((refused,), (candidate,))], "autopilot: reject")
+    playbook.remember_rejections(tx, [Rejection(f"add: {candidate.content}", reason)])

@@ -1,0 +1,1 @@
+"""The search index in memory, and keeping it current."""

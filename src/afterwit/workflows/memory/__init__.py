@@ -1,0 +1,1 @@
+"""Episodes: searching, recording, reflecting and erasing."""

@@ -1,0 +1,1 @@
+"""Editing, reviewing and exchanging lessons."""

@@ -1,0 +1,1 @@
+"""Keeping, serving and optimising prompts."""

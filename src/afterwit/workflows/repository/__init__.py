@@ -1,0 +1,1 @@
+"""Learning from a repository, and from the coding agents that work in it."""

@@ -1,0 +1,1 @@
+"""Naming, configuring and checking a project."""

@@ -1,0 +1,1 @@
+"""Learning from a table, and answering with the playbook."""
