@@ -95,7 +95,16 @@ def measure(folder, python):
             project.add(f"Never deploy to env{number}.", guard=True, triggers={"commands": [f"deploy env{number}"]})
         return bash("PreToolUse", f"deploy env{number}", "deny")
 
-    edits = {"Empty Python": calls["Empty Python"], "The first call after an edit": after_edit}
+    def after_command(number):
+        add = ["add", f"Never drop table t{number}.", "--guard", "--on-command", f"drop t{number}", "--json"]
+        timed([sys.executable, "-m", "afterwit", *add], ours | {"AFTERWIT_HOME": str(home)})
+        return bash("PreToolUse", f"drop t{number}", "deny")
+
+    edits = {
+        "Empty Python": calls["Empty Python"],
+        "The first call after an edit by a command": after_command,
+        "The first call after any other edit": after_edit,
+    }
     report(interleaved(edits, PROMPT_ROUNDS, iter(range(LESSONS, 2 * LESSONS)).__next__))
     assert not (home / "hooks" / "troubles.jsonl").exists()
 

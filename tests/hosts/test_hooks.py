@@ -276,3 +276,14 @@ def test_an_erased_prompt_does_not_live_on_as_the_comment_on_the_task_before(sho
     shop.erase(episode=recorded(shop, agent)[1][0].episode)
     assert recorded(shop, agent)[0][1].score == 0
     assert not any(b"walrus" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_a_command_that_edits_leaves_the_hooks_nothing_to_renew(shop, repo, home, cli):
+    place = sheet.place_of(shop._workspace)
+    cli.text("add", "Write British English.", "--pin")
+    assert sheet.current(str(home), place) is None, "no hook has run here yet"
+    ClaudeCode(repo).start()
+
+    cli.text("add", "Use uv, not pip.", "--on-command", "pip", "--guard")
+
+    assert [entry[1] for entry in sheet.current(str(home), place).triggered] == ["Use uv, not pip."]

@@ -53,12 +53,14 @@ class Console:
     def part(self, kind: type[Part], workspace: "Workspace | None" = None) -> Part:
         """The project, as one of the bases of `Project`: importing them all takes longer than most commands do.
 
-        If the command changes it, the index is brought up to date afterwards, so that no search has to.
+        If the command changes it, the index is brought up to date afterwards, so that no search or hook has to.
         """
         from afterwit.client.links import Copied
+        from afterwit.hosts import sheet
 
         workspace, context = workspace or self.reading(), click.get_current_context()
         if not isinstance(workspace, Copied):
+            context.call_on_close(partial(sheet.keep_current, workspace))
             context.call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
             return kind(workspace)
         from afterwit.project.remote import RemoteProject

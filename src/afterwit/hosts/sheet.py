@@ -82,6 +82,17 @@ def refreshed(workspace: "Workspace") -> Sheet:
     return (current(home, place) if place["database"] else None) or _made(workspace, home, place)
 
 
+def keep_current(workspace: "Workspace") -> None:
+    """After an edit, if hooks use this project, so that the next one need not open the store. On failure it will."""
+    from contextlib import suppress
+
+    from afterwit.core.errors import AfterwitError
+
+    with suppress(AfterwitError, OSError):
+        if (workspace.folder / NAME).exists():
+            refreshed(workspace)
+
+
 def _made(workspace: "Workspace", home: str, place: dict[str, str]) -> Sheet:
     from afterwit import settings
     from afterwit.files import write_atomically
