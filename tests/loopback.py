@@ -98,7 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if len(data := self.rfile.read(size := int(self.headers["Content-Length"]))) < size:
+            return  # the client was killed
+        body = json.loads(data)
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.answer(Received(self.path, headers, body, self.client_address[1]))
         if response.body is None:
