@@ -25,8 +25,8 @@ class PlacedAdvice(Advice):
 
 class TraceInsight(BaseModel):
     diagnosis: str = ""
-    rules: list[PlacedAdvice]
-    wrong_rules: list[str] = Field(default_factory=list)
+    rules: list[PlacedAdvice] = Field(json_schema_extra={"maxItems": reflector.MOST_RULES})
+    wrong_rules: list[str] = Field(default_factory=list, json_schema_extra={"maxItems": reflector.MOST_RULES})
 
 
 @dataclass(frozen=True, slots=True)

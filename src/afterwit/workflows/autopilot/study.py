@@ -33,6 +33,8 @@ async def study_failures(run: Run) -> AsyncIterator[Event]:
         yield Event("proposed", lesson.content + waits, (lesson.id,))
     if done.interrupted:
         raise RunError(done.problem)
+    if done.problem:
+        yield Event("waiting", f"Some failures could not be studied: {done.problem}")
 
 
 def _queue(tx: Transaction) -> None:

@@ -92,6 +92,9 @@ async def reflect(
             if not isinstance(error, Exception):
                 raise
         late = seconds is not None and time.monotonic() - started >= seconds
+    if plan and not done.problem:  # the next may have failed with others, and not had its own try
+        with store.read() as tx:
+            done.problem = next((job.error for job in jobs.as_now(tx, plan[0])), None)
     return done
 
 
