@@ -8,7 +8,9 @@ from afterwit.core.errors import InputError
 from afterwit.kernel import ACTKernel, ToolUnavailableError, tool
 from afterwit.models import Reply, ToolCall
 from afterwit.store import autopilot
+from afterwit.workflows.autopilot.canary import plan
 from afterwit.workflows.autopilot.screening import objection
+from afterwit.workflows.experiments.experiment import Wanted, start_within
 from afterwit.workflows.experiments.trials import shifted
 
 GOOD, BAD = "Refund requests need a receipt.", "Refund requests are always refused."
@@ -94,13 +96,113 @@ def test_a_group_that_harms_is_split_and_the_culprit_is_never_tried_again():
         assert [item.text for item in project.waiting()] == [GOOD]
 
 
-def test_a_canary_starts_again_when_the_playbook_changes_under_it():
+def shown(project, query="refund requests"):
+    return {hit.content for _ in range(40) for hit in project.recall(query).lessons}
+
+
+def replacing(project):
+    old = project.add(BAD)
+    fail(project)
+    assert kinds(project.autopilot()) == ["proposed", "canary"]
+    return old, project.experiments()[0].id
+
+
+def replacer():
+    edits = {"edits": [{"op": "update", "ids": ["r1", "n1"], "text": GOOD}]}
+    return teaching(reflector=[{"rules": [{"then": GOOD}], "wrong_rules": ["r1"]}], curator=[edits])
+
+
+def test_a_canary_finishes_under_constant_edits_and_its_promotion_keeps_them():
     with piloted(teaching(GOOD)) as project:
         fail(project)
-        first = project.autopilot().events[-1].experiment
-        project.add("Parcels ship on Mondays.")
+        project.autopilot()
+        added, seen = [], []
+        for day in range(20):
+            added.append(project.add(f"Parcels to zone{day} ship on Mondays.").content)
+            serve(project, 6, lambda text: GOOD in text)
+            seen += kinds(project.autopilot())
+        assert (seen, sorted(live(project))) == (["promoted"], sorted([GOOD, *added]))
+
+
+def test_a_persons_edits_reach_both_arms_at_once():
+    with piloted(teaching(GOOD)) as project:
+        old = project.add("Refund requests go to the post room.")
+        fail(project)
+        project.autopilot()
+        project.retire(old.id)
+        pinned = project.add("Refund requests get no promised date.", pinned=True)
+        assert shown(project) == {pinned.content}
+        serve(project, 1, lambda text: True)
+        texts = [project.recall("refund requests").text for _ in range(80)]
+        assert all(pinned.content in text and old.content not in text for text in texts)
+        assert any(GOOD in text for text in texts)
+
+
+@pytest.mark.parametrize("act", ["reject", "roll back", "erase"])
+def test_a_candidate_that_a_person_withdraws_is_served_no_more_and_retires_nothing(act):
+    with piloted(replacer()) as project:
+        old, canary = replacing(project)
+        candidate = project.waiting()[0].lesson
+        if act == "reject":
+            project.reject([candidate.id])
+        elif act == "roll back":
+            project.rollback()
+        else:
+            project.erase(episode=candidate.episodes[0])
+        assert all(project.recall("refund requests").text.count(BAD) == 1 for _ in range(40))
+        assert GOOD not in shown(project)
+        assert project.experiment(canary).status == "concluded"
+        turn = project.autopilot()
+        assert (kinds(turn), "again" in turn.events[0].text, live(project)) == (["waiting"], False, [old.content])
+
+
+def test_an_edit_of_the_lesson_to_be_replaced_is_not_overruled_by_older_evidence():
+    with piloted(replacer()) as project:
+        old, canary = replacing(project)
+        project.update(old.id, content="Refund requests are refused on Sundays.")
+        assert project.experiment(canary).status == "concluded"
+
+
+def test_a_rule_that_is_pinned_during_the_canary_of_its_replacement_stays():
+    with piloted(replacer()) as project:
+        old, _ = replacing(project)
+        project.update(old.id, pinned=True)
+        assert (kinds(project.autopilot()), shown(project)) == (["waiting"], {BAD})
+
+
+def test_a_promotion_that_a_person_rolled_back_is_left_to_them():
+    with piloted(teaching(GOOD)) as project:
+        fail(project)
+        project.autopilot()
+        serve(project, 80, lambda text: GOOD in text)
+        project.autopilot()
+        project.rollback()
+        assert (kinds(project.autopilot()), shown(project)) == ([], set())
+        assert [item.text for item in project.waiting()] == [GOOD]
+
+
+@pytest.mark.parametrize("how", [("--autopilot", "false"), ("reset", "autopilot")])
+def test_turning_it_off_ends_its_canary_and_turning_it_on_tries_again(cli, how):
+    with Project.open("test", background_model=teaching(GOOD)) as project:
+        project.tune(autopilot=True)
+        fail(project)
+        canary = project.autopilot().events[-1].experiment
+        cli("tune", *how, "--project", "test")
+        assert (shown(project), project.experiment(canary).status) == (set(), "concluded")
+        project.tune(autopilot=True)
         assert kinds(project.autopilot()) == ["waiting", "canary"]
-        assert project.experiment(first).status == "concluded"
+
+
+def test_a_process_with_the_autopilot_off_serves_none_of_its_canaries():
+    with piloted(teaching(GOOD)) as project, Project.open("test") as other:
+        fail(project)
+        project.autopilot()
+        project.create_prompt("reply", "Answer.")
+        number = project.edit_prompt("reply", "Answer kindly.").number
+        with project._workspace.store.write() as tx:
+            start_within(tx, Wanted(slug="reply", candidate=number, plan=plan(project._workspace)))
+        versions = [{each.resolve("reply").version for _ in range(60)} for each in (project, other)]
+        assert (versions, shown(other)) == ([{1, 2}, {1}], set())
 
 
 def test_the_replacement_of_a_live_lesson_goes_first():

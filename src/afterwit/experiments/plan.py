@@ -54,6 +54,8 @@ class Plan:
     """The metric's value for a user who gave none within the window. None leaves them out."""
     affected_only: bool = False
     """On the playbook: count only the searches for which the two versions give different lessons."""
+    autopilot: bool = False
+    """The autopilot's own: served only while that setting is on, and on the playbook kept in step with the live one."""
     approval: bool = False
     rollback_on_regression: bool = True
     seed: int | None = None

@@ -63,7 +63,7 @@ def open_on(tx: Transaction, slug: str) -> Stored | None:
 
 
 def save(tx: Transaction, stored: Stored) -> None:
-    changing = ("status", "verdict", "reason", "evidence", "feedback_clock", "ended_at")
+    changing = ("baseline", "candidate", "status", "verdict", "reason", "evidence", "feedback_clock", "ended_at")
     tx.insert(experiments, [{name: getattr(stored, name) for name in Stored.__dataclass_fields__}], replacing=changing)
     if stored.slug == PLAYBOOK:
         tx.update(schema.projects, experiment=None if stored.ended_at else stored.id)

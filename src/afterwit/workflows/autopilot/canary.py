@@ -6,7 +6,7 @@ from typing import Any
 from afterwit.core import ids
 from afterwit.core.lessons import Lesson
 from afterwit.core.text import digest
-from afterwit.store import Transaction, autopilot, experiments, lessons
+from afterwit.store import Transaction, autopilot, experiments
 from afterwit.store.experiments import PLAYBOOK, Stored
 from afterwit.workflows.autopilot import candidates
 from afterwit.workflows.autopilot.events import Event
@@ -22,7 +22,7 @@ REPLACING = {"canary_weight": 50, "weight_when_ahead": 75}
 
 def plan(workspace: Workspace, *subject: object) -> dict[str, Any]:
     """The seed differs for each canary, so that no user is always the one to be tried on."""
-    return PLAN | {"seed": int(digest(workspace.scope.project_id, *subject)[:12], 16)}
+    return PLAN | {"autopilot": True, "seed": int(digest(workspace.scope.project_id, *subject)[:12], 16)}
 
 
 def start(workspace: Workspace) -> list[Event]:
@@ -39,7 +39,8 @@ def start(workspace: Workspace) -> list[Event]:
             and current.id == trial.get("experiment")
             and not trial["urgent"]
         ):
-            events.append(_put_off(tx, current, "It gives way to a replacement for a live lesson."))
+            ended = trials.cut_short(tx, current, "a replacement for a live lesson goes first")
+            events.append(_put_off(ended, trial["lessons"]))
         elif trial or current or not ready:
             return []
         most = max(company[each.id] for each in urgent or ready)  # those that have never been tried go first
@@ -59,30 +60,23 @@ def settle(workspace: Workspace) -> list[Event]:
         stored = trials.advance(tx, experiments.get(tx, trial["experiment"]), ids.now())
         members = [each for each in candidates.waiting(tx) if each.id in trial["lessons"]]
         if stored.status == "promoted":
+            candidates.promoted(tx, trial["lessons"], stored.candidate)
             event = Event("promoted", _gain(stored), tuple(trial["lessons"]), experiment=stored.id)
+        elif stored.reason.startswith(trials.CUT_SHORT):
+            company = candidates.company(tx)
+            event = _put_off(stored, [each.id for each in members if company.get(each.id)])
         elif stored.ended_at:
             event = _withdraw(tx, stored, members, alone=len(trial["lessons"]) == 1)
-        elif stored.status == "awaiting_approval" or not _is_fair(tx, stored, members, len(trial["lessons"])):
-            event = _put_off(tx, stored, "The playbook changed under it.")
         else:
             return []
         autopilot.mark(tx, "canary", {})
     return [event]
 
 
-def _put_off(tx: Transaction, stored: Stored, reason: str) -> Event:
+def _put_off(stored: Stored, keys: Sequence[str]) -> Event:
     """No fault of the candidates, which keep their place in the queue."""
-    reason += " Its candidates will start again."
-    experiments.save(tx, ended := trials.ended(stored, "concluded", reason, ids.now()))
-    trials.note(tx, ended)
-    return Event("waiting", reason, tuple(autopilot.bookmark(tx, "canary")["lessons"]), experiment=stored.id)
-
-
-def _is_fair(tx: Transaction, stored: Stored, members: Sequence[Lesson], count: int) -> bool:
-    """Whether the two arms still differ by the candidates alone, and those are as they were drafted."""
-    drafted = {each.id: each.says() for each in lessons.in_version(tx, stored.baseline)}
-    unchanged = len(members) == count and all(drafted.get(each.id) == each.says() for each in members)
-    return unchanged and trust.serve_alike(tx, trials.live_version(tx, PLAYBOOK), stored.baseline)
+    text = stored.reason + (" What is left of it will be tried again." if keys else "")
+    return Event("waiting", text, tuple(keys), experiment=stored.id)
 
 
 def _withdraw(tx: Transaction, stored: Stored, members: Sequence[Lesson], *, alone: bool) -> Event:

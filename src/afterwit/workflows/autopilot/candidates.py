@@ -17,8 +17,20 @@ def waiting(tx: Transaction) -> list[Lesson]:
 
 def company(tx: Transaction) -> dict[str, int]:
     """For each candidate that has been replayed, the most that may share its next canary. At 0 it gets none."""
-    known = autopilot.bookmark(tx, "candidates")
-    return {each.id: known[each.id] for each in lessons.current(tx, known) if each.status == "pending"}
+    known, won = autopilot.bookmark(tx, "candidates"), autopilot.bookmark(tx, "promoted")
+    pending = [each for each in lessons.current(tx, known | won) if each.status == "pending"]
+    barred = {each.id: 0 for each in pending if each.version < won.get(each.id, 0) or _unseats_fixed(tx, each)}
+    return {each.id: known[each.id] for each in pending if each.id in known} | barred
+
+
+def _unseats_fixed(tx: Transaction, candidate: Lesson) -> bool:
+    """What it would replace may have been pinned, or made a guard, since it was proposed."""
+    return any(old.pinned or old.guard for old in trust.replaced_by(tx, candidate))
+
+
+def promoted(tx: Transaction, keys: Sequence[str], version: int) -> None:
+    """If a person rolls back to before `version`, these are pending again, and must then be left to that person."""
+    autopilot.mark(tx, "promoted", autopilot.bookmark(tx, "promoted") | dict.fromkeys(keys, version))
 
 
 def allow(tx: Transaction, candidates: Sequence[Lesson], most: int) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from afterwit.workflows.workspace import Workspace
 
 _GLANCE = """
-SELECT e.status, e.candidate, e.created_at, e.plan, e.evidence, a.record FROM experiments e
+SELECT e.status, e.baseline, e.candidate, e.created_at, e.plan, e.evidence, a.record FROM experiments e
 LEFT JOIN assignments a ON a.project_id = e.project_id AND a.experiment_id = e.id AND a.unit = ?
 WHERE e.project_id = ? AND e.id = ?
 """
@@ -33,16 +33,18 @@ class Drawn:
     affected_only: bool
 
 
-def draw(workspace: "Workspace", experiment: str, episode: Episode) -> Drawn | None:
-    """None if the experiment serves nobody now."""
+def draw(workspace: "Workspace", experiment: str, episode: Episode, *, autopilot: bool) -> Drawn | None:
+    """None if the experiment serves nobody now. The episode's version is the live one."""
     unit = unit_of(episode)
     if not (found := _read(workspace, experiment, unit)):
         return None
-    status, candidate, created_at, stored, evidence, known = found
+    status, baseline, candidate, created_at, stored, evidence, known = found
     plan = Plan.from_dict(stored)
     age = datetime.fromisoformat(episode.created_at) - datetime.fromisoformat(created_at)
     if status != "running" or age >= timedelta(days=plan.max_days):
         return None
+    if plan.autopilot and not (autopilot and baseline == episode.version):
+        return None  # its draft lacks the latest change until the next feedback, and must not undo that for anyone
     canary = Canary(plan, evidence)
     treated = bool(known.get("treated")) if known is not None else not plan.shadow and canary.draws(experiment, unit)
     return Drawn(Arm(experiment, treated, canary.share), candidate, plan.affected_only)
@@ -67,9 +69,10 @@ def _read(workspace: "Workspace", experiment: str, unit: str) -> Sequence[Any] |
     """The columns of `_GLANCE`."""
     rows = workspace.glance and workspace.glance.rows(_GLANCE, unit, workspace.scope.project_id, experiment)
     if rows is not None:
-        return [*rows[0][:3], *(json.loads(value or "null") for value in rows[0][3:])] if rows else None
+        return [*rows[0][:4], *(json.loads(value or "null") for value in rows[0][4:])] if rows else None
     from afterwit.store import experiments
 
     with workspace.store.read() as tx:
         stored, known = experiments.get(tx, experiment), experiments.assignment(tx, experiment, unit)
-    return stored.status, stored.candidate, stored.created_at, stored.plan, stored.evidence, known and known.record
+    record = known and known.record
+    return stored.status, stored.baseline, stored.candidate, stored.created_at, stored.plan, stored.evidence, record

@@ -92,6 +92,8 @@ def foresee(workspace: Workspace, wanted: Wanted) -> Outlook:
 
 
 def start(workspace: Workspace, wanted: Wanted) -> Experiment:
+    if "autopilot" in wanted.plan:
+        raise InputError("An experiment has no option autopilot. `afterwit tune --autopilot true` turns that on.")
     with workspace.store.write() as tx:
         return start_within(tx, wanted)
 

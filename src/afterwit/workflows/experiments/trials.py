@@ -23,8 +23,11 @@ from afterwit.store import (
     webhooks,
 )
 from afterwit.store.experiments import PLAYBOOK, Assignment, Status, Stored
+from afterwit.workflows.experiments import following
 from afterwit.workflows.playbook import trust
 
+CUT_SHORT = "It was cut short, because "
+"""Starts the reason of an ending that is no verdict on the candidate."""
 _EVENTS: dict[Status, webhooks.Event] = {
     "rolled_back": "experiment.rolled_back",
     "awaiting_approval": "experiment.awaiting_approval",
@@ -97,6 +100,12 @@ def ended(stored: Stored, status: Status, reason: str, now: str) -> Stored:
     return replace(stored, status=status, verdict=stored.verdict or "undecided", reason=reason, ended_at=now)
 
 
+def cut_short(tx: Transaction, stored: Stored, because: str) -> Stored:
+    experiments.save(tx, stored := ended(stored, "concluded", f"{CUT_SHORT}{because}.", ids.now()))
+    note(tx, stored)
+    return stored
+
+
 def promoted(tx: Transaction, stored: Stored, reason: str, now: str) -> Stored:
     if stored.slug == PLAYBOOK:
         former = live_version(tx, PLAYBOOK)
@@ -149,9 +158,18 @@ def _shadow_finding(test: PairedTest, plan: Plan) -> Finding:
 
 
 def _act(tx: Transaction, stored: Stored, plan: Plan, finding: Finding, now: str) -> Stored:
-    live, reason = live_version(tx, stored.slug), finding.reason
+    live = live_version(tx, stored.slug)
     if live == stored.candidate:
         return ended(stored, "concluded", "The candidate was put live by hand.", now)
+    if plan.autopilot and stored.slug == PLAYBOOK and live != stored.baseline:
+        if not (moved := following.followed(tx, stored, live)):
+            return ended(stored, "concluded", f"{CUT_SHORT}a lesson on trial was changed or withdrawn.", now)
+        stored = moved
+    return _on_finding(tx, stored, plan, finding, live, now)
+
+
+def _on_finding(tx: Transaction, stored: Stored, plan: Plan, finding: Finding, live: int, now: str) -> Stored:
+    reason = finding.reason
     if finding.verdict == "invalid":
         return ended(replace(stored, verdict="invalid"), "concluded", reason, now)
     if finding.verdict == "worse":

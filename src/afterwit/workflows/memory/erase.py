@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from afterwit.coldstart import spool
 from afterwit.core.episodes import user_key
 from afterwit.core.errors import InputError, NotFoundError
-from afterwit.store import Transaction, erasing, lessons
+from afterwit.store import Transaction, erasing, experiments, lessons
 from afterwit.store.episodes import known
+from afterwit.workflows.experiments import following, trials
 from afterwit.workflows.memory.outcomes import require
 from afterwit.workflows.playbook.mirror import refresh_mirrors
 from afterwit.workflows.workspace import Workspace
@@ -28,6 +29,8 @@ def erase(workspace: Workspace, *, episode: str | None, lesson: str | None, user
         pass  # the spool's files must be gone before, or another process could store an erased episode again
     with workspace.store.write() as tx:
         episodes, derived = _targets(tx, episode, lesson, user)
+        if (trial := experiments.open_on(tx, experiments.PLAYBOOK)) and derived & following.tried(tx, trial):
+            trials.cut_short(tx, trial, "a lesson on trial was erased")
         erasing.erase(tx, episodes, derived)
     database.afterwards(lambda: _clear_files(workspace))
     return Erased(len(episodes), sorted(derived))

@@ -130,7 +130,7 @@ def recall(
         details={"intent": query.intent} if query.intent else {},
     )
     drawn = lots(workspace, chosen, session, random)
-    if trial := _trial(workspace, episode):
+    if trial := _trial(workspace, chosen, episode):
         treated, enrols = trial.arm.treated, True
         tried = workspace.playbook(chosen, trial.candidate)[1] if treated or trial.affected_only else index
         if trial.affected_only:  # with the same luck on both sides, so that it cannot depend on the arm
@@ -158,12 +158,12 @@ def _shown(selected: Sequence[Hit], drawn: Lots | None) -> list[Hit]:
     return [hit for hit in selected if not (drawn and drawn.withholds(hit))]
 
 
-def _trial(workspace: Workspace, episode: Episode) -> "Drawn | None":
+def _trial(workspace: Workspace, chosen: Settings, episode: Episode) -> "Drawn | None":
     if not (experiment := workspace.state().experiment):
         return None
     from afterwit.workflows.experiments import arms
 
-    return arms.draw(workspace, experiment, episode)
+    return arms.draw(workspace, experiment, episode, autopilot=chosen.autopilot)
 
 
 def _prepare(workspace: Workspace, chosen: Settings, search: Search, *, explore: bool) -> tuple[Query, int, Index]:

@@ -57,7 +57,8 @@ def resolve(
     texts = {name: as_text(value) for name, value in values.items()}
     if len(message) + sum(map(len, texts.values())) > MOST_INPUT_CHARACTERS:
         raise InputError(f"The input and the variables may hold {MOST_INPUT_CHARACTERS:,} characters in all.")
-    redact = workspace.redactor(traffic=True)
+    chosen = workspace.settings()
+    redact = workspace.redactor(chosen, traffic=True)
     kept, message = redact.deep([texts, message])
     with workspace.store.write() as tx:
         now = ids.now()
@@ -69,6 +70,8 @@ def resolve(
             created_at=now,
         )
         stored = trials.current(tx, prompts.get(tx, slug).slug, now) if version is None else None
+        if stored and stored.plan.get("autopilot") and not chosen.autopilot:
+            stored = None
         unit, treated = trials.enrol(tx, stored, episode)
         served = prompts.version(tx, slug, stored.candidate if stored and treated else version)
         text, experiment = render(served.text, texts), stored.id if stored and unit else None

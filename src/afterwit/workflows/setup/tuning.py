@@ -9,7 +9,7 @@ from afterwit import identity, settings
 from afterwit.core.errors import InputError
 from afterwit.redaction import Redactor
 from afterwit.settings import ENDPOINT, FIELDS, SECRETS, TUNABLE
-from afterwit.store import projects
+from afterwit.store import Transaction, experiments, projects
 from afterwit.workflows.setup.configuration import storable
 from afterwit.workflows.workspace import Workspace
 
@@ -74,4 +74,15 @@ def _save(workspace: Workspace, changes: dict[str, Any]) -> list[str]:
     with workspace.store.write() as tx:
         dropped = sorted(name for name in projects.settings(tx) if name in changes and changes[name] is None)
         projects.save_settings(tx, changes)
+        if changes.get("autopilot") is False or "autopilot" in dropped:
+            _end_canaries(tx)
     return dropped
+
+
+def _end_canaries(tx: Transaction) -> None:
+    """Or a late score could still promote one."""
+    from afterwit.workflows.experiments import trials
+
+    for stored in experiments.listed(tx):
+        if stored.plan.get("autopilot") and not stored.ended_at:
+            trials.cut_short(tx, stored, "the autopilot was turned off")
