@@ -33,6 +33,14 @@ def test_a_trace_becomes_a_lesson_with_its_source(project):
     assert all(part in briefing(model.requests[0]) for part in ("no such column", "It crashed.", "Outcome: failure"))
 
 
+def test_a_copy_of_the_replys_form_is_no_lesson(project):
+    def copy(request):
+        return request.system.rpartition("Reply with JSON: ")[2]
+
+    assert project.learn("Deploy", success=False, model=ScriptedModel(copy)).reflected.traces == 1
+    assert project.lessons(status=None) == []
+
+
 def test_a_reflector_alone_is_enough(project):
     assert project.learn("Deploy", success=True, reflector_model=teaching("Migrate first.")).reflected.traces == 1
 

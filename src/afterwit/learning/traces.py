@@ -17,6 +17,8 @@ from afterwit.models import Client, Message, Request
 from afterwit.recall import Index
 
 TRACE_TOKENS = 6_000
+PLACEHOLDER = "what to do"
+"""From the prompt's form of a reply, which a very small model may copy."""
 
 
 class PlacedAdvice(Advice):
@@ -47,6 +49,7 @@ class TraceReflector:
         proposals = tuple(
             replace(reflector.proposal(advice, ()), section=advice.section if advice.section in SECTIONS else None)
             for advice in insight.rules[: reflector.MOST_RULES]
+            if advice.then.strip(" .").lower() != PLACEHOLDER
         )
         shown = {rule.id for result in group for rule in suspects(result)}
         blamed = (rules[name] for name in dict.fromkeys(insight.wrong_rules) if name in rules)
