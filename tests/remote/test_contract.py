@@ -279,3 +279,21 @@ def test_async_twins_do_the_same(project):
         return await project.atop()
 
     assert asyncio.run(work())[0].credit.reward == 0.7
+
+
+def test_a_pinned_rule_is_in_the_text_of_every_recall_once_and_takes_no_slot(project):
+    always = project.add("Write British English.", pinned=True)
+    billing = project.add("Quote prices with tax.", pinned=True, domain="billing")
+    found = project.add("Refunds need a receipt.")
+
+    recalled = project.recall("refunds", limit=1)
+
+    assert ([hit.id for hit in recalled.lessons], [rule.id for rule in recalled.pinned]) == (
+        [found.id],
+        [always.id, billing.id],
+    )
+    assert recalled.text.index(always.content) < recalled.text.index(found.content)
+    assert {lesson.id for lesson in project.why(recalled.id).lessons} == {always.id, billing.id, found.id}
+    assert project.record(recalled.id, success=True).tiers == {found.id: "cold"}
+    assert billing.content not in project.recall("refunds", blocked_domains=["billing"]).text
+    assert project.recall("British English").text.count(always.content) == 1

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from afterwit.core.errors import InputError
+from afterwit.core.lessons import Lesson
 from afterwit.core.patterns import Credited, fields_of
 from afterwit.recall.codes import code, codes
+from afterwit.recall.context import fitting
 from afterwit.recall.index import Index
 from afterwit.recall.lexicon import Rows
 from afterwit.recall.ranking import Ranking, rank, stance_for
@@ -104,6 +106,15 @@ def search(index: Index, query: Query, random: Random) -> list[Hit]:
         else:
             hits[-1] = _hit(index, ranking, shown[-1], 1 - rate)
     return hits
+
+
+def pinned_beside(index: Index, query: Query, hits: Sequence[Hit], tokens: int) -> list[Lesson]:
+    """The pinned rules that pass the query's filters and are not among `hits`: the oldest, as far as `tokens` go."""
+    if not len(rows := index.rules[index.traits["pinned"][index.rules]]):
+        return []
+    rows, found = np.intersect1d(rows, _filtered(index, query)), {hit.id for hit in hits}
+    kept = fitting(index, -np.arange(len(index), dtype=np.float32), rows, tokens)
+    return [lesson for lesson in (index.lessons[row] for row in kept) if lesson.id not in found]
 
 
 def _filtered(index: Index, query: Query) -> Rows:

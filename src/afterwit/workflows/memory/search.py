@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +10,13 @@ from afterwit.coldstart import spool
 from afterwit.core import ids
 from afterwit.core.episodes import Episode, Serving, kept_session, user_key
 from afterwit.core.injection import marked, without_injected
+from afterwit.core.lessons import Lesson
 from afterwit.core.text import estimate_tokens
 from afterwit.impact.withholding import Lots
 from afterwit.recall import Index, graph
 from afterwit.recall.codes import codes
 from afterwit.recall.context import render
-from afterwit.recall.search import Hit, Query
+from afterwit.recall.search import Hit, Query, pinned_beside
 from afterwit.recall.search import search as find
 from afterwit.settings import Settings
 from afterwit.workflows.workspace import Workspace
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from afterwit.workflows.experiments.arms import Drawn
 
 FRAME_TOKENS = 20
+PINNED = "pinned"
+"""In an episode's details: rules that came without being found, and so earn no credit for being shown."""
 DRAIN_SUFFIX = "00"
 """One search in 256 empties the spool, in case nothing else ever writes."""
 
@@ -57,11 +60,13 @@ class Recalled:
     playbook_tokens: int
     offline: bool = False
     """Served from this machine's copy, because the server was out of reach."""
+    pinned: list[Lesson] = field(default_factory=list)
+    """Pinned rules that the search did not find. They are in `text` all the same."""
 
     @property
     def text(self) -> str:
         """For a prompt. It is marked, so that a trace which holds it does not teach it again."""
-        return text_of(self.lessons)
+        return text_of([*self.pinned, *self.lessons])
 
     def log_id(self, lesson: str) -> int:
         return ids.log_id(self.id, lesson)
@@ -100,13 +105,15 @@ def look_up(workspace: Workspace, search: Search) -> list[Hit]:
     return find(index, query, Random(0))
 
 
-def plainly(index: Index, chosen: Settings, query: str) -> list[Hit]:
-    """What a search with no options would find in this index."""
-    return find(index, _query(chosen, Search(query, None, (), (), None, {}), explore=False), Random(0))
+def plainly(index: Index, chosen: Settings, text: str) -> list[Lesson]:
+    """What a recall with no options would show from this index."""
+    query = _query(chosen, Search(text, None, (), (), None, {}), explore=False)
+    hits = find(index, query, Random(0))
+    return [*pinned_beside(index, query, hits, chosen.rule_tokens), *hits]
 
 
-def text_of(hits: Sequence[Hit]) -> str:
-    return marked(render(hits))
+def text_of(lessons: Sequence[Lesson]) -> str:
+    return marked(render(lessons))
 
 
 def recall(
@@ -141,9 +148,11 @@ def recall(
     hits = _shown(selected, drawn)
     served = tuple(Serving(hit.id, hit.factors.probability * (drawn.chance(hit) if drawn else 1)) for hit in hits)
     holdout = drawn.holdout(selected) if drawn else None
-    _log(workspace, replace(episode, version=version, served=served, holdout=holdout))
+    pinned = pinned_beside(index, query, hits, chosen.rule_tokens)
+    details = {**episode.details, PINNED: [rule.id for rule in pinned]} if pinned else episode.details
+    _log(workspace, replace(episode, version=version, served=served, holdout=holdout, details=details))
     neighbours = _neighbours(index, hits, drawn) if expand else None
-    return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()))
+    return Recalled(episode.id, hits, neighbours, version, query, int(index.traits["tokens"].sum()), pinned=pinned)
 
 
 def lots(workspace: Workspace, chosen: Settings, session: str | None, random: Random) -> Lots | None:

@@ -9,6 +9,7 @@ from afterwit.core.episodes import Episode, Feedback, Output
 from afterwit.core.errors import NotFoundError
 from afterwit.prompts import render
 from afterwit.store import Transaction, episodes, exposures, feedback, lessons, prompts
+from afterwit.workflows.memory.search import PINNED
 from afterwit.workflows.prompts.serving import SOURCE
 from afterwit.workflows.workspace import Workspace
 
@@ -155,6 +156,9 @@ def _lessons(
     for episode in searches:
         for serving in episode.served:
             chosen.setdefault(serving.lesson, (episode.version, serving.probability, False))
+        pinned = episode.details.get(PINNED)
+        for key in pinned if isinstance(pinned, list) else ():
+            chosen.setdefault(str(key), (episode.version, 1.0, False))
     for key in sorted(applied.union(*(item.shown for item in reports))) if searches else ():
         chosen.setdefault(key, (searches[0].version, None, False))
     for episode in searches:
