@@ -76,8 +76,9 @@ def test_a_log_is_read_in_few_bounded_calls_and_only_once(project, tmp_path):
         ('[{"task": "A"}, {"task": " "}]', "needs a task"),
         ('[{"task": "A"}, {"task": "B", "score": 7}]', "from 0 to 1"),
         ('{"task": "A", "steps": ' + "[" * 5_000 + "]" * 5_000 + "}", "nested"),
+        ('{"task": "A", "steps": ' + "[" * 400 + "]" * 400 + "}", "nested"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_log_stores_nothing(project, tmp_path, text, message):
     (path := tmp_path / "log.jsonl").write_text(text)

@@ -23,7 +23,7 @@ def require_free(database: str) -> None:
 def _run(database: str, statement: str, *values: str) -> list[tuple[object, ...]]:
     if not os.path.exists(database):
         return []
-    connection = sqlite3.connect(database, WAIT_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(database, timeout=WAIT_SECONDS, isolation_level=None)
     try:
         return connection.execute(statement, values).fetchall()
     except sqlite3.Error as error:
