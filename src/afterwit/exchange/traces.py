@@ -59,7 +59,7 @@ def checked_trace(item: object, where: str) -> WrittenTrace:
         return WrittenTrace.model_validate(item)
     except ValidationError as error:
         first = error.errors()[0]
-        if any(each["type"] == "recursion_loop" for each in error.errors()):
+        if any(each["type"].startswith("recursion_") for each in error.errors()):
             raise InputError(f"{where} is nested too many levels deep, so nothing was stored.") from None
         field = ".".join(map(str, first["loc"][:2]))
         raise InputError(f"{where} is wrong, so nothing was stored: {field or 'it'}: {first['msg']}.") from None
