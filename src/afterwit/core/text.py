@@ -47,3 +47,8 @@ def count(number: int, noun: str) -> str:
 def digest(*parts: object) -> str:
     """A stable 128-bit key for JSON-like values."""
     return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+def lot(*parts: object) -> float:
+    """A uniform draw from 0 to 1 that follows from `parts`, so every process makes the same one."""
+    return int(digest(*parts), 16) / 2**128

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from afterwit.core.episodes import Episode
-from afterwit.core.text import digest
+from afterwit.core.text import digest, lot
 from afterwit.experiments.plan import Plan
 from afterwit.stats.canary import Balance, CanaryTest, Draw
 
@@ -69,7 +69,7 @@ class Canary:
 
     def draws(self, salt: object, user: str) -> bool:
         """Whether a new user would get the candidate now."""
-        return int(digest(salt if self.plan.seed is None else self.plan.seed, user), 16) / 2**128 < self.share
+        return lot(salt if self.plan.seed is None else self.plan.seed, user) < self.share
 
     def enter(self, treated: bool, share: float) -> Unit:
         """For a user whose arm was drawn already, with that chance."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from afterwit.core.episodes import Holdout, Selected
 from afterwit.core.lessons import Lesson
-from afterwit.core.text import digest
+from afterwit.core.text import lot
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,4 +28,4 @@ class Lots:
         return 1.0 if lesson.protected else (1 - self.rate) ** 2
 
     def _falls(self, subject: str) -> bool:
-        return int(digest("withhold", self.seed, subject), 16) / 2**128 < self.rate
+        return lot("withhold", self.seed, subject) < self.rate
