@@ -60,8 +60,9 @@ class Console:
 
         workspace, context = workspace or self.reading(), click.get_current_context()
         if not isinstance(workspace, Copied):
-            context.call_on_close(partial(sheet.keep_current, workspace))
-            context.call_on_close(partial(workspace.prepare_if_changed, workspace.state()))
+            since = workspace.state()
+            context.call_on_close(partial(sheet.keep_current, workspace, since))
+            context.call_on_close(partial(workspace.prepare_if_changed, since))
             return kind(workspace)
         from afterwit.project.remote import RemoteProject
 

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from afterwit.core.state import State
     from afterwit.redaction import Redactor
     from afterwit.workflows.workspace import Workspace
 
@@ -82,14 +83,14 @@ def refreshed(workspace: "Workspace") -> Sheet:
     return (current(home, place) if place["database"] else None) or _made(workspace, home, place)
 
 
-def keep_current(workspace: "Workspace") -> None:
+def keep_current(workspace: "Workspace", since: "State") -> None:
     """After an edit, if hooks use this project, so that the next one need not open the store. On failure it will."""
     from contextlib import suppress
 
     from afterwit.core.errors import AfterwitError
 
     with suppress(AfterwitError, OSError):
-        if (workspace.folder / NAME).exists():
+        if (workspace.folder / NAME).exists() and workspace.state() != since:
             refreshed(workspace)
 
 
